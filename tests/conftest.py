@@ -109,6 +109,12 @@ def example(neo4j):
     return neo4j
 
 
+@pytest.fixture
+def rank(example):
+    """Rank on the example's network, and store nothing."""
+    return lambda table=None, **options: example.rank_network(table, store=False, **options)
+
+
 @pytest.fixture(scope="session")
 def real(neo4j, data):
     emptied(neo4j)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from genesift.api.identifiers import one_row_a_gene, resolve_results
+from genesift.api.identifiers import match_ids, one_row_a_gene
 from genesift.api.study import Study
 from genesift.arrays import Flags, Floats
 from genesift.errors import GenesiftError
@@ -27,28 +27,28 @@ class MatchedCohort:
 
     @classmethod
     def of(cls, study: Study, genes: Genes, notes: Notes) -> "MatchedCohort":
-        values = study.matrix.values
-        means = np.nansum(values, axis=1) / values.shape[1]
+        study, found = study.by_gene(match_ids(genes, study.ids, notes), notes)
+        values = study.values(notes)
         # A row with a gap has no correlations and cannot go through DESeq2.
         usable = np.where(np.isfinite(values).all(axis=1), 0.0, np.nan)
-        results = study.results(
-            pd.DataFrame({"log2fc": usable, "pvalue": usable, "statistic": usable, "mean": means}), ""
-        )
-        matched = one_row_a_gene(results, resolve_results(genes, results), notes)
+        summary = pd.DataFrame(dict.fromkeys(("log2fc", "pvalue", "padj", "statistic"), usable))
+        summary["mean"] = np.nansum(values, axis=1) / values.shape[1]
+        fingerprint = pd.util.hash_pandas_object(pd.DataFrame(values), index=False).to_numpy(dtype=float)
+        matched = one_row_a_gene(study.matrix.name, summary, found, notes, tiebreak=fingerprint)
         rows = matched.rows[np.argsort(matched.genes)]
-        matrix = replace(study.matrix, ids=study.matrix.ids.iloc[rows], values=values[rows])
+        matrix = replace(study.matrix, ids=study.ids.take(rows), values=values[rows], lengths=None)
         measured = np.isin(np.arange(len(genes.table)), matched.genes)
         return cls(replace(study, matrix=matrix), measured, matched.unmatched)
 
     def statistics(self, ranker: Ranker, knowledge: Knowledge, settings: Resampling, notes: Notes) -> Cohort:
         values, design = self.study.matrix.values, self.study.design
-        scale = self.study.scale or guess_scale(values)
+        scale = self.study.scale or guess_scale(values, self.study.from_array)
         if not ranker.needs_resampling:
             return Cohort.of_measured(self.measured, self.study.tested(notes).values, _logged(values, scale))
         if scale != "counts":
             raise GenesiftError(
                 f"{ranker.name} resamples read counts through DESeq2, and these values look {scale}. "
-                "Give raw counts, say --scale counts if they are, or use --method consensus."
+                "Give raw counts, or use --method consensus."
             )
         pairs = ranker.pairs(knowledge)
         with progress("Resampling", settings.rounds) as advance:

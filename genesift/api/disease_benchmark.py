@@ -9,6 +9,7 @@ import pandas as pd
 from genesift.api.database import Database, consistent
 from genesift.errors import GenesiftError
 from genesift.loader.document import Document, Readable
+from genesift.loader.limits import SHEET
 from genesift.loader.manifest import read_diseases
 from genesift.notes import Notes, progress
 from genesift.ranking.modules import METHODS, Consensus, Ranker, make_ranker
@@ -74,10 +75,11 @@ def _problems(
     db: Database, manifest: "Readable | None", methods: Sequence[str], options: dict[str, Any]
 ) -> Iterator[tuple["Problem", list[Ranker]]]:
     from genesift.api.problem import prepare, take_problem_options
+    from genesift.expression.resampling import Resampling
 
     parameters = dict(options)
     expression, shared = parameters.pop("expression", None), take_problem_options(parameters)
-    for own in read_diseases(Document.of(manifest)) if manifest is not None else [{"expression": expression}]:
+    for own in read_diseases(Document.of(manifest, SHEET)) if manifest is not None else [{"expression": expression}]:
         given = shared | own
         cohort = given.pop("expression", expression)
         if cohort is None:
@@ -86,6 +88,10 @@ def _problems(
             name for name, method in METHODS.items() if cohort is not None or not method.needs_resampling
         ]
         rankers = _rankers(names, parameters)
+        if not any(ranker.needs_resampling for ranker in rankers):
+            # The seed also deals the folds, and a manifest's other diseases may have a cohort to resample.
+            resampling = [field.name for field in fields(Resampling)] if manifest is not None and not methods else []
+            given = {key: value for key, value in given.items() if key not in ("seed", *resampling)}
         yield (
             prepare(db, rankers, cohort, Notes(quiet=manifest is not None), with_networks=True, **given),
             rankers,

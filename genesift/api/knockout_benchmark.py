@@ -11,16 +11,16 @@ import pandas as pd
 
 from genesift.api.candidates import is_coding
 from genesift.api.database import Database, consistent
-from genesift.api.identifiers import species_of_results
+from genesift.api.identifiers import species_for
 from genesift.api.measurements import Measurements, over_all_genes
 from genesift.api.networks import choose_network
 from genesift.api.sources import NoSuchSource
-from genesift.api.study import read_study
+from genesift.api.study import Study, read_study
 from genesift.errors import GenesiftError
 from genesift.evaluation import blend_fit, knockouts
 from genesift.evaluation.knockout_cases import Knockouts
 from genesift.graph.snapshot import Genes, Snapshot
-from genesift.loader.document import Document, Readable
+from genesift.loader.document import Readable
 from genesift.loader.expression.results import Results, read_results
 from genesift.loader.manifest import Experiment, read_manifest
 from genesift.loader.species import name_of, taxon_of
@@ -137,7 +137,7 @@ def _read_all(
     with progress("Reading the experiments", len(experiments)) as advance:
         for experiment in experiments:
             results = _results(experiment, from_matrices, preprocess)
-            genes = snapshot.genes(species_of_results(snapshot, results, experiment.species or only))
+            genes = snapshot.genes(species_for(snapshot, results.ids, experiment.species or only))
             found = Measurements.of(results, genes, Notes(quiet=True))
             target = max(-1, genes.resolver.resolve_column(pd.Series([experiment.gene])).gene[0])
             measured[genes.taxon].append(_Measured(experiment, target, found.values))
@@ -156,11 +156,12 @@ def _is_wanted(snapshot: Snapshot, experiment: Experiment, only: str | int | Non
     return experiment.species is None or taxon_of(experiment.species) in wanted
 
 
-def _results(experiment: Experiment, from_matrices: bool, preprocess: str) -> Results:
+def _results(experiment: Experiment, from_matrices: bool, preprocess: str) -> Results | Study:
     if experiment.file and not from_matrices:
-        return read_results(Document.of(experiment.file))
+        return read_results(experiment.file)
     options: Any = {name: getattr(experiment, name) for name in ("samples", "case", "control", "cdf", "probes")}
-    return read_study(experiment.matrix, Notes(quiet=True), preprocess=preprocess, **options).tested(Notes(quiet=True))
+    has_arrays = experiment.cdf or experiment.probes
+    return read_study(experiment.matrix, Notes(quiet=True), preprocess=preprocess if has_arrays else None, **options)
 
 
 def _cases(

@@ -26,7 +26,14 @@ from genesift.loader.species import SPECIES, name_of, taxon_of
 
 # Below this many relationships, restarting the server costs more than the offline importer saves.
 BULK_LINKS = 1_500_000
-FILE_ENDINGS = re.compile(r"(?i)(\.(gz|zip|bz2|xz|tsv|csv|txt|tab|xlsx|gmt|gaf|obo|gtf|bed|rpt|soft|annot|chip))+$")
+KIND_OF_OPTION = {
+    "weight": "network",
+    "genetic": "network",
+    "disease_column": "diseases",
+    "names": "diseases",
+    "assembly": "positions",
+}
+FILE_ENDINGS = re.compile(r"(?i)(\.(gz|zip|bz2|xz|tsv|csv|txt|tab|xlsx?|gmt|gaf|obo|gtf|bed|rpt|soft|annot|chip))+$")
 
 
 @dataclass(frozen=True)
@@ -82,13 +89,24 @@ def load(
     genetic: bool = False,
     disease_column: str | None = None,
     names: str | os.PathLike[str] | None = None,
+    assembly: str | None = None,
 ) -> Loaded:
     """Load a file as genes, positions, ids, orthologues, go, annotations, modules, diseases or network.
 
     The whole file is checked before the graph is touched. `weight` names a network's column of weights, and
     `genetic` keeps BioGRID's genetic interactions. `names` is a table of disease ids and their names.
+    `assembly` names that of a file of positions, where the file does not show it.
     """
-    options = Options("", weight, genetic, disease_column, Document.of(names) if names else None)
+    given = {
+        "weight": weight,
+        "genetic": genetic,
+        "disease_column": disease_column,
+        "names": names,
+        "assembly": assembly,
+    }
+    if unused := [option for option, value in given.items() if value and KIND_OF_OPTION[option] != kind]:
+        raise GenesiftError(f"--{unused[0].replace('_', '-')} goes with `load {KIND_OF_OPTION[unused[0]]}` only.")
+    options = Options("", weight, genetic, disease_column, Document.of(names) if names else None, assembly)
     return load_all(db, [Request(kind, file, name, species, replace, options)])[0]
 
 
@@ -132,7 +150,7 @@ def clear_retired(db: Database) -> None:
 
 def _plan(snapshot: Snapshot, planner: Planner, request: Request) -> tuple[Loaded, Change | None]:
     stated = None if request.species is None else taxon_of(request.species)
-    document = Document.of(request.file, SPECIES[stated].latin if stated in SPECIES else "")
+    document = Document.of(request.file, member=SPECIES[stated].latin if stated in SPECIES else "")
     name = _name(request, document)
     file = document.path.name if document.path else document.name
     source = Source(new_source_id(), name, request.kind, stated, file, document.sha256, request.options.description)

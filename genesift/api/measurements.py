@@ -1,19 +1,21 @@
 """One experiment's per-gene results, read from a table or tested from samples, and matched to genes."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from genesift.api.database import Database
-from genesift.api.identifiers import one_row_a_gene, resolve_results
+from genesift.api.identifiers import match_ids, one_row_a_gene
 from genesift.api.reference import with_geo_series
-from genesift.api.study import Samples, read_study
+from genesift.api.study import Samples, Study, read_study
 from genesift.errors import GenesiftError
 from genesift.graph.snapshot import Genes, Snapshot, genes_of
-from genesift.loader.document import Document, Readable
-from genesift.loader.expression.results import Columns, Results, read_results
+from genesift.loader.document import Readable
+from genesift.loader.expression.column_groups import Columns
+from genesift.loader.expression.results import Results, read_contrasts
 from genesift.notes import Notes
 
 VALUES = ["log2fc", "pvalue", "statistic"]
@@ -23,26 +25,29 @@ READING_OPTIONS = (*Samples.__annotations__, *COLUMN_OPTIONS)
 
 @dataclass(frozen=True, eq=False)
 class Measurements:
-    """`values` has the columns `VALUES`, and is indexed by position in `genes`."""
+    """`values` has the columns `VALUES` and `padj`, and is indexed by position in `genes`."""
 
     genes: Genes
     values: pd.DataFrame
     unmatched: pd.DataFrame
+    test: str | None = None
     new_genes: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     @classmethod
-    def of(cls, results: Results, genes: Genes, notes: Notes) -> "Measurements":
-        matched = one_row_a_gene(results, resolve_results(genes, results), notes)
-        return cls(genes, results.values.iloc[matched.rows][VALUES].set_axis(matched.genes), matched.unmatched)
-
-    @classmethod
-    def with_new_genes(cls, results: Results, genes: Genes, snapshot: Snapshot, notes: Notes) -> "Measurements":
-        """Without a catalogue, a measured gene that no source knows is still ranked, under its own id."""
-        if not genes.is_provisional or resolve_results(genes, results).found.all():
-            return cls.of(results, genes, notes)
-        catalogue = snapshot.catalogue(genes.taxon).with_unknown(results.ids, [])
-        found = cls.of(results, genes_of(catalogue), notes)
-        return cls(found.genes, found.values, found.unmatched, catalogue.genes.iloc[len(genes.table) :])
+    def of(cls, data: Results | Study, genes: Genes, notes: Notes, snapshot: Snapshot | None = None) -> "Measurements":
+        """Given the `snapshot` of a species without a catalogue, a gene that no source knows is kept under its id."""
+        found, known = match_ids(genes, data.ids, notes), len(genes.table)
+        new_genes = pd.DataFrame()
+        if snapshot and genes.is_provisional and not found.matches.found.all():
+            catalogue = snapshot.catalogue(genes.taxon).with_unknown(found.ids, [])
+            genes, new_genes = genes_of(catalogue), catalogue.genes.iloc[known:]
+            found = replace(found, matches=genes.resolver.resolve(found.ids))
+        if isinstance(data, Study):
+            study, found = data.by_gene(found, notes)
+            data = study.tested(notes)
+        matched = one_row_a_gene(data.name, data.values, found, notes)
+        values = data.values.iloc[matched.rows][[*VALUES, "padj"]].set_axis(matched.genes).sort_index()
+        return cls(genes, values, matched.unmatched, data.test, new_genes)
 
 
 def over_all_genes(values: pd.DataFrame, size: int) -> np.ndarray:
@@ -52,18 +57,17 @@ def over_all_genes(values: pd.DataFrame, size: int) -> np.ndarray:
     return columns
 
 
-def read_or_test(
-    db: Database, table: "Readable | None", expression: Any, notes: Notes, **options: Any
-) -> tuple[Results, dict[str, str]]:
-    """The results, and the checksums of the files that they come from."""
+def read_expression(
+    db: Database, table: "Readable | None", expression: Any, contrasts: Sequence[str], notes: Notes, **options: Any
+) -> Sequence[Results | Study]:
+    """The chosen contrasts of a table, or the compared samples of a matrix."""
     if (table is None) == (expression is None):
         raise GenesiftError("Give either --table, with results for each gene, or --expression, with samples.")
-    usable = Samples.__annotations__ if table is None else COLUMN_OPTIONS
-    if unused := [key for key, value in options.items() if value is not None and key not in usable]:
+    usable = Samples.__annotations__ if table is None else (*COLUMN_OPTIONS, "contrast")
+    given = options | {"contrast": contrasts or None}
+    if unused := [key for key, value in given.items() if value is not None and key not in usable]:
         other = "--table" if table is None else "--expression"
         raise GenesiftError(f"--{unused[0].replace('_', '-')} goes with {other} only.")
     if table is None:
-        study = read_study(with_geo_series(db, expression), notes, **options)
-        return study.tested(notes), study.inputs
-    results = read_results(Document.of(table), Columns(*map(options.get, COLUMN_OPTIONS)))
-    return results, {results.name: results.sha256}
+        return [read_study(with_geo_series(db, expression), notes, **options)]
+    return read_contrasts(table, Columns(*map(options.get, COLUMN_OPTIONS)), contrasts)

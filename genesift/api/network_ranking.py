@@ -1,22 +1,27 @@
 """Rank genes from expression on a network."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from genesift.api.candidates import choose_locus
+from genesift.api.candidates import Candidates, Locus, Regions
 from genesift.api.database import Database, consistent
-from genesift.api.identifiers import species_of_results
-from genesift.api.measurements import READING_OPTIONS, Measurements, over_all_genes, read_or_test
+from genesift.api.identifiers import species_for
+from genesift.api.measurements import COLUMN_OPTIONS, READING_OPTIONS, Measurements, over_all_genes, read_expression
 from genesift.api.networks import choose_network
 from genesift.api.ranking import Ranking, run_name, with_gene_facts
+from genesift.api.study import Study
 from genesift.arrays import Floats, Integers
 from genesift.errors import GenesiftError
 from genesift.expression.fdr import benjamini_hochberg
 from genesift.graph.runs import Details, Run
 from genesift.loader.document import Readable
+from genesift.loader.expression.contrasts import ALL
+from genesift.loader.expression.results import Results
+from genesift.loader.gene_list import GeneList
 from genesift.loader.source import GENE_KINDS
 from genesift.loader.species import name_of
 from genesift.notes import Notes, progress
@@ -31,79 +36,139 @@ from genesift.ranking.network import (
 )
 
 DEFAULT_METHOD = "blend"
+UNWEIGHTED_EDGE = 0.5
 MEASURE_NAMES = {"log2": "log2 ratio", "significant": "significant log2 ratio", "statistic": "test statistic"}
 
 
-@consistent
 def rank_network(
     db: Database,
     /,
     table: "Readable | None" = None,
     *,
     expression: Any = None,
+    contrast: str | int | Sequence[str | int] | None = None,
     method: str = DEFAULT_METHOD,
     measure: str | None = None,
     stat_threshold: float | None = None,
     species: str | int | None = None,
     network: str | Sequence[str] | None = None,
     min_score: float | None = None,
-    unweighted_edge: float = 0.5,
-    candidates: "Readable | Iterable[str | int] | None" = None,
-    region: str | None = None,
+    unweighted_edge: float | None = None,
+    candidates: "GeneList | None" = None,
+    region: "Regions | None" = None,
     near: str | None = None,
-    nearest: int = 100,
+    nearest: int | None = None,
+    assembly: str | None = None,
     rank_by: str = "score",
     permutations: int = 0,
-    seed: int = 0,
+    seed: int | None = None,
     name: str | None = None,
     replace_run: bool = False,
     store: bool = True,
     refresh: bool = False,
     **options: Any,
-) -> Ranking:
+) -> Any:
     """Rank the genome, or some candidates, from a `table` of results or from an `expression` matrix.
 
-    `options` are the method's parameters, such as `alpha`; those of `Samples`, such as `case` and `control`;
-    and `log2fc_column`, `pvalue_column` and `stat_column`.
+    Returns a `Ranking` or, if `contrast` is a list or "all", a list of them. `options` are the method's parameters,
+    such as `alpha`; those of `Samples`, such as `case` and `control`; and `log2fc_column`, `pvalue_column` and
+    `stat_column`.
     """
     notes, name = Notes(), run_name(name)
     reading = {key: options.pop(key) for key in READING_OPTIONS if key in options}
-    ranker = _ranker(method, options, rank_by, measure, notes)
-    results, inputs = read_or_test(db, table, expression, notes, **reading)
+    ranker = _ranker(method, options, rank_by, measure, stat_threshold)
+    if seed is not None and not permutations:
+        raise GenesiftError("--seed goes with --permutations only.")
+    is_several = isinstance(contrast, list | tuple) or str(contrast).lower() == ALL
+    wanted = [] if contrast is None else contrast if isinstance(contrast, list | tuple) else [contrast]
+    experiments = read_expression(db, table, expression, list(map(str, wanted)), notes, **reading)
+    question = _Question(
+        ranker,
+        measure,
+        stat_threshold,
+        species,
+        network,
+        min_score,
+        unweighted_edge,
+        Candidates.of(candidates, region, near, nearest, assembly),
+        rank_by,
+        permutations,
+        seed or 0,
+        {key: reading.get(key) for key in ("case", "control", "paired", "preprocess", *COLUMN_OPTIONS)},
+    )
+    if refresh:
+        db.forget()
+    rankings = []
+    for data in experiments:
+        own = f"{name}-{data.contrast}" if name and len(experiments) > 1 and isinstance(data, Results) else name
+        rankings.append(_run(db, question, data, notes, own, store, replace_run))
+    return rankings if is_several else rankings[0]
 
-    snapshot = db.snapshot(refresh)
-    taxon = species_of_results(snapshot, results, species)
-    chosen = choose_network(snapshot, taxon, network, min_score, unweighted_edge)
-    measured = Measurements.with_new_genes(results, snapshot.genes(taxon), snapshot, notes)
-    genes, graph = measured.genes, chosen.over(len(measured.genes.table))
-    locus = choose_locus(genes, candidates, region, near, nearest, notes)
+
+@dataclass(frozen=True, eq=False)
+class _Question:
+    """What is asked of each experiment. `reading` has the options that say how its file was read."""
+
+    ranker: Ranker
+    measure: str | None
+    stat_threshold: float | None
+    species: str | int | None
+    network: str | Sequence[str] | None
+    min_score: float | None
+    unweighted_edge: float | None
+    candidates: Candidates
+    rank_by: str
+    permutations: int
+    seed: int
+    reading: dict[str, Any]
+
+
+@consistent
+def _run(
+    db: Database, asked: _Question, data: Results | Study, earlier: Notes, name: str, store: bool, replace_run: bool
+) -> Ranking:
+    notes, ranker, snapshot = Notes(), asked.ranker, db.snapshot()
+    notes.extend(earlier)
+    if isinstance(data, Results):
+        notes.add(*data.notes)
+    taxon = species_for(snapshot, data.ids, asked.species)
+    unweighted_edge = UNWEIGHTED_EDGE if asked.unweighted_edge is None else asked.unweighted_edge
+    chosen = choose_network(snapshot, taxon, asked.network, asked.min_score, unweighted_edge)
+    if asked.unweighted_edge is not None and len(chosen.parts) == 1:
+        raise GenesiftError("--unweighted-edge goes with several networks only.")
+    measured = Measurements.of(data, snapshot.genes(taxon), notes, snapshot)
+    locus = asked.candidates.locus(snapshot, measured.genes, notes)
+    genes, graph = locus.genes, chosen.over(len(locus.genes.table))
 
     log2fc, pvalue, statistic = over_all_genes(measured.values, graph.size)
-    response = Response(log2fc, pvalue, statistic, measure, stat_threshold, locus.flags)
-    _check_signal(ranker, response, graph, results.name)
+    response = Response(log2fc, pvalue, statistic, asked.measure, asked.stat_threshold, locus.flags)
+    _check_signal(ranker, response, graph, data.ids.name)
+    _check_variation(ranker, measured.values, data, notes)
+    ranked = _genes_to_rank(locus, graph, measured.values, notes)
     notes.add(f"Ranking {name_of(taxon)} genes by {ranker.name}, from {_evidence(ranker, response)}, on {chosen}.")
-    ranked = np.union1d(graph.connected, measured.values.index) if locus.flags is None else np.flatnonzero(locus.flags)
-    scores = _scores(ranker, graph, response, ranked, permutations, seed)
-    scores = _best_first(scores.join(measured.values.rename(columns={"pvalue": "de_pvalue"})), rank_by)
+    scores = _scores(ranker, graph, response, ranked, asked.permutations, asked.seed)
+    scores = _best_first(scores.join(measured.values.rename(columns={"pvalue": "de_pvalue"})), asked.rank_by)
 
     settings = {
-        **{key: reading.get(key) for key in ("case", "control", "paired", "preprocess")},
-        "test": results.test,
+        **asked.reading,
+        "contrast": data.contrast if isinstance(data, Results) else None,
+        "test": measured.test,
         "measure": response.measure if ranker.uses_measure else None,
-        "stat_threshold": stat_threshold,
+        "stat_threshold": asked.stat_threshold,
         "networks": list(chosen.parts),
-        "min_score": min_score,
+        "min_score": asked.min_score,
         "unweighted_edge": unweighted_edge if len(chosen.parts) > 1 else None,
         "locus": locus.description,
+        "assembly": locus.assembly,
         "candidates": None if locus.flags is None else genes.index[ranked].tolist(),
-        "rank_by": rank_by,
-        **({"permutations": permutations, "seed": seed} if permutations else {}),
+        "rank_by": asked.rank_by,
+        **({"permutations": asked.permutations, "seed": asked.seed} if asked.permutations else {}),
     }
     details = Details(
         family="network",
         description=ranker.description,
         citation=ranker.citation,
-        inputs=inputs,
+        inputs={data.name: data.sha256} if isinstance(data, Results) else data.inputs,
         sources=[*chosen.sources, *(source for kind in GENE_KINDS for source in snapshot.ready(kind, taxon))],
         notes=list(notes),
         genes=len(ranked),
@@ -112,7 +177,9 @@ def rank_network(
         parts=_parts(ranker, scores),
     )
     tables = {
-        "genes": with_gene_facts(scores, genes.table),
+        "genes": with_gene_facts(scores, genes.table).assign(
+            **({"assembly": locus.assembly} if locus.assembly else {})
+        ),
         "expression": measured.values.assign(id=genes.index[measured.values.index]).reset_index(drop=True),
         "unmatched": pd.concat([measured.unmatched, locus.unmatched], ignore_index=True),
     }
@@ -120,14 +187,19 @@ def rank_network(
     return ranking.stored(db, replace_run, measured.new_genes) if store else ranking
 
 
-def _ranker(method: str, parameters: dict[str, Any], rank_by: str, measure: str | None, notes: Notes) -> Ranker:
+def _ranker(
+    method: str, parameters: dict[str, Any], rank_by: str, measure: str | None, stat_threshold: float | None
+) -> Ranker:
     ranker = make_ranker(method, **parameters)
     if rank_by not in ("score", "z"):
         raise GenesiftError(f"--rank-by is score or z, not '{rank_by}'.")
     if rank_by == "z" and not ranker.linear:
         raise GenesiftError(f"{ranker.name} is not linear, so it has no z-score. Use --permutations, or --method heat.")
     if measure and not ranker.uses_measure:
-        notes.add(f"{ranker.name} reads every column, whatever --measure says. To rank on one, add --method heat.")
+        raise GenesiftError(f"--measure is not used by {ranker.name}, which reads every column. Add --method heat.")
+    counts_significant = ranker.parameters.get("preference") == "differential-ones"
+    if stat_threshold is not None and measure in ("log2", "statistic") and not counts_significant:
+        raise GenesiftError(f"--stat-threshold is not used with --measure {measure}. Leave it out.")
     return ranker
 
 
@@ -143,6 +215,30 @@ def _check_signal(ranker: Ranker, response: Response, network: Network, name: st
         raise GenesiftError(f"{name}: no gene has a {MEASURE_NAMES[response.measure]} other than 0. {advice}")
     if not response.measured[network.connected].any():
         raise GenesiftError(f"{name}: none of its genes is in the network. See `genesift ids FILE`.")
+
+
+def _check_variation(ranker: Ranker, values: pd.DataFrame, data: Results | Study, notes: Notes) -> None:
+    """Equal values still say something if they single out a few genes, as one cluster's markers do."""
+    if (values.nunique() > 1).any() or str(ranker.parameters.get("preference")).endswith("-ones"):
+        return
+    is_selection = (isinstance(data, Results) and data.contrast) or (len(values) == 1 and ranker.uses_measure)
+    if not is_selection or not values["log2fc"].any():
+        raise GenesiftError(f"{data.ids.name}: every gene has the same values, so there is nothing to rank by.")
+    if len(values) > 1:
+        notes.add(f"All {len(values):,} genes have the same values, so their order among themselves means little.")
+
+
+def _genes_to_rank(locus: Locus, network: Network, measured: pd.DataFrame, notes: Notes) -> Integers:
+    informed = np.union1d(network.connected, measured.index)
+    if locus.flags is None:
+        return informed
+    candidates = np.flatnonzero(locus.flags)
+    unknown = np.setdiff1d(candidates, informed)
+    if len(unknown) == len(candidates):
+        raise GenesiftError("No candidate is measured or in the network, so there is nothing to rank them by.")
+    if len(unknown):
+        notes.add(f"Candidates that are neither measured nor in the network, and so score 0: {len(unknown):,}.")
+    return candidates
 
 
 def _scores(
@@ -173,5 +269,7 @@ def _parts(ranker: Ranker, scores: pd.DataFrame) -> dict[str, str]:
 
 def _best_first(scores: pd.DataFrame, rank_by: str) -> pd.DataFrame:
     """Ties go to the larger fold change, and then to the lower gene id."""
+    if len(scores) > 1 and scores[rank_by].nunique() == 1 and scores["log2fc"].abs().nunique(dropna=False) == 1:
+        raise GenesiftError(f"All {len(scores):,} genes have the same {rank_by}, so there is nothing to rank them by.")
     scores = scores.iloc[np.lexsort([-np.abs(scores["log2fc"].to_numpy()), -scores[rank_by].to_numpy()])]
     return scores.assign(rank=np.arange(1, len(scores) + 1))

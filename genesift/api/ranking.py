@@ -39,6 +39,11 @@ class Ranking:
         return self.run.name
 
     @property
+    def contrast(self) -> str | None:
+        """The contrast that was ranked, if the table names it."""
+        return self.run.details.settings.get("contrast")
+
+    @property
     def table(self) -> pd.DataFrame:
         return self.tables["genes"]
 
@@ -78,11 +83,15 @@ class Ranking:
     @property
     def title(self) -> str:
         named = f"Run {self.name}: " if self.name else ""
-        return f"{named}{len(self.table):,} {name_of(self.run.species)} genes ranked by {self.run.method}"
+        settings = self.run.details.settings
+        about = "".join(f", {name} {settings[name]}" for name in ("contrast", "assembly") if name in settings)
+        return f"{named}{len(self.table):,} {name_of(self.run.species)} genes ranked by {self.run.method}{about}"
 
     def top(self, count: int = 10) -> pd.DataFrame:
         """The best genes, with the columns that fit on a screen."""
-        hidden = ["id", "chromosome", "start", "end", "statistic", "reason", *self.run.details.parts]
+        hidden = ["id", "chromosome", "start", "end", "statistic", "reason", "assembly", *self.run.details.parts]
+        if "padj" in self.table and self.table["padj"].isna().all():
+            hidden.append("padj")
         return self.table.head(count).drop(columns=hidden, errors="ignore")
 
     def worth_showing(self, count: int) -> pd.DataFrame:

@@ -8,6 +8,7 @@ from genesift.api.background import ontology_of
 from genesift.api.database import Database, consistent
 from genesift.api.identifiers import find_gene, species_for
 from genesift.errors import GenesiftError
+from genesift.loader.id_columns import Ids
 from genesift.loader.species import name_of
 
 
@@ -17,7 +18,8 @@ def similarity(
 ) -> Answer:
     """S_FMS of two genes with the terms that they share or, for one gene, the most similar genes."""
     snapshot, texts = db.snapshot(), [gene] if other is None else [gene, other]
-    genes = snapshot.genes(taxon := species_for(snapshot, " and ".join(texts), pd.DataFrame({"id": texts}), species))
+    typed = Ids(" and ".join(texts), pd.DataFrame({"gene": texts}), stated=True)
+    genes = snapshot.genes(taxon := species_for(snapshot, typed, species))
     if (ontology := ontology_of(snapshot, taxon)) is None:
         raise GenesiftError(f"No {name_of(taxon)} GO annotations are loaded. Run `genesift fetch {name_of(taxon)}`.")
     first, *second = positions = [find_gene(genes, text) for text in texts]

@@ -58,6 +58,8 @@ def main() -> None:
         sys.exit(f"Error: {error}")
     except OSError as error:
         sys.exit(f"Error: {error.strerror or error}{f': {os.fsdecode(error.filename)}' if error.filename else ''}")
+    except MemoryError:
+        sys.exit("Error: there is not enough memory for this input.")
     finally:
         state.close()
         gc.freeze()

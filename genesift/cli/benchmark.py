@@ -111,7 +111,9 @@ def diseases(
     refit: Refit = None,
 ) -> None:
     """Hide a third of a disease's known genes, rank with the rest, and score the hidden ones."""
-    options = given(locals(), "method", "parameters", "out", "refit", "keep_disease_lists") | assignments(parameters)
+    options = assignments(
+        parameters, onto=given(locals(), "method", "parameters", "out", "refit", "keep_disease_lists")
+    )
     from genesift.report.files import write_text
 
     out, refit = (destination(file, manifest, expression, samples, known) for file in (out, refit))

@@ -45,6 +45,7 @@ def load(
     genetic: Annotated[bool, Option("--genetic", help="network: keep BioGRID's genetic interactions.")] = False,
     disease_column: Annotated[str | None, text("diseases: the column of diseases.", "COLUMN")] = None,
     names: Annotated[Path | None, text("diseases: a table of disease ids and names.", "FILE")] = None,
+    assembly: Annotated[str | None, text("positions: their assembly, where the file does not show it.")] = None,
 ) -> None:
     """Load a file of genes, positions, id maps, orthologues, GO, modules, diseases or edges."""
     options = given(locals(), "dropped")

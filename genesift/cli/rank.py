@@ -1,5 +1,6 @@
 """`rank`, and the commands that lead up to it: `demo` and `differential`."""
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -50,6 +51,9 @@ def network(
     table: Annotated[
         list[Path] | None, text("Results for each gene, from DESeq2, edgeR, limma, GEO2R or a .rnk.", "FILE")
     ] = None,
+    contrast: Annotated[
+        list[str] | None, text("Which of a table's contrasts; may be repeated, or 'all', for a run of each.")
+    ] = None,
     expression: option.Expression = None,
     samples: option.Samples = None,
     case: option.Case = None,
@@ -60,9 +64,12 @@ def network(
         str | None, text("log2, significant or statistic [significant, or log2 without p-values].")
     ] = None,
     stat_threshold: Annotated[Number, text("Let |statistic| above this stand in for p < 0.05.", "X")] = None,
-    candidates: Annotated[Path | None, text("Rank only the genes of this list.", "FILE")] = None,
+    candidates: Annotated[Path | None, text("Rank only the genes of this list, or in this BED file.", "FILE")] = None,
     region: Annotated[
-        str | None, text("Rank only the genes in chr1:1,000,000-2,000,000 or 1:1Mb-2Mb.", "REGION")
+        list[str] | None, text("Rank only the genes in 1:1Mb-2Mb, 22q11.21 or a BED file. Several add up.", "REGION")
+    ] = None,
+    assembly: Annotated[
+        str | None, text("The assembly of the coordinates, such as GRCh37. Default: the newest loaded.")
     ] = None,
     near: Annotated[str | None, text("Rank only the protein-coding genes nearest to this one.", "GENE")] = None,
     nearest: Annotated[int | None, text("How many genes --near takes [100].", "N")] = None,
@@ -74,7 +81,7 @@ def network(
     ] = None,
     out: Annotated[
         Path | None,
-        text("Write every ranked gene: .tsv, .csv or .xlsx; for several tables, a folder.", "FILE"),
+        text("Write every ranked gene: .tsv, .csv or .xlsx; for several runs, a folder.", "FILE"),
     ] = None,
     top: option.Top = 20,
     name: RunName = None,
@@ -103,27 +110,36 @@ def network(
     probes: option.Probes = None,
     gene_column: option.GeneColumn = None,
     log2fc_column: Annotated[
-        str | None, text("The column of log2 ratios, where several or none fit.", "COLUMN")
+        str | None, text("The column of ratios, by heading or number, where none fits.", "COLUMN")
     ] = None,
     pvalue_column: Annotated[str | None, text("The column of p-values, likewise.", "COLUMN")] = None,
     stat_column: Annotated[str | None, text("The column of test statistics, likewise.", "COLUMN")] = None,
     refresh: option.Refresh = False,
 ) -> None:
     """Find the causal gene from expression alone, by how it and its neighbours respond."""
-    options = given(locals(), "more_tables", "table", "out", "top", "parameters") | assignments(parameters)
+    options = assignments(
+        parameters, onto=given(locals(), "more_tables", "table", "contrast", "out", "top", "parameters")
+    )
     tables = [*(table or []), *(more_tables or [])]
-    if len(tables) < 2:
-        out = destination(out, *tables, expression, samples, candidates)
-        _finish(state.db.rank_network(next(iter(tables), None), **options), out, top)
+    if region and any(re.fullmatch(r"[\d,]+", str(path)) for path in more_tables or []):
+        raise GenesiftError("Put a region that has spaces in quotes: --region 'chr17 34817422 36243028'.")
+    inputs = [*tables, expression, samples, candidates, *(region or [])]
+    if len(tables) < 2 and len(contrast or []) < 2 and [text.lower() for text in contrast or []] != ["all"]:
+        out = destination(out, *inputs)
+        _finish(state.db.rank_network(next(iter(tables), None), contrast=contrast and contrast[0], **options), out, top)
         return
     import pandas as pd
 
-    best = []
-    for (label, path), file in zip(_labelled(tables).items(), _files_in(out, tables), strict=True):
-        options["name"] = name and f"{name}-{label}"
-        ranking = state.db.rank_network(path, **options)
+    if out:
+        out.mkdir(exist_ok=True)
+    best, files = [], set[str]()
+    for label, path in _labelled(tables).items() or [("", None)]:
+        options["name"] = name and (f"{name}-{label}" if len(tables) > 1 else name)
+        for ranking in state.db.rank_network(path, contrast=contrast or [], **options):
+            file = _file_name([label, ranking.contrast if contrast else None], files)
+            about = {"table": label if len(tables) > 1 else None, "contrast": ranking.contrast if contrast else None}
+            best.append(_kept(ranking, out and destination(out / file, *inputs)).top(top).assign(**given(about)))
         options["refresh"] = False
-        best.append(_kept(ranking, file).top(top).assign(table=label))
     show(pd.concat(best))
 
 
@@ -173,7 +189,7 @@ def modules(
     refresh: option.Refresh = False,
 ) -> None:
     """Rank the genome from a disease's known genes, with or without a case and control cohort."""
-    options = given(locals(), "out", "modules_out", "members_out", "top", "parameters") | assignments(parameters)
+    options = assignments(parameters, onto=given(locals(), "out", "modules_out", "members_out", "top", "parameters"))
     out, modules_out, members_out = (
         destination(file, expression, samples, known) for file in (out, modules_out, members_out)
     )
@@ -232,7 +248,12 @@ def _labelled(tables: list[Path]) -> dict[str, Path]:
     return labelled
 
 
-def _files_in(folder: Path | None, tables: list[Path]) -> list[Path | None]:
-    if folder:
-        folder.mkdir(exist_ok=True)
-    return [folder and destination(folder / f"{label}.ranks.tsv", *tables) for label in _labelled(tables)]
+def _file_name(parts: list[str | None], taken: set[str]) -> str:
+    """A contrast's name may hold anything, such as a slash, so it is made safe, and then unique."""
+    stem = ".".join(
+        re.sub(r'[\s/\\:*?"<>|]+', "_", part) if place else part for place, part in enumerate(parts) if part
+    )
+    while stem.casefold() in taken:
+        stem += "_"
+    taken.add(stem.casefold())
+    return f"{stem}.ranks.tsv"

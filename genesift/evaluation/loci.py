@@ -1,9 +1,9 @@
-"""The artificial locus around a gene."""
+"""The genes in some regions, and the artificial locus around a gene."""
 
 import numpy as np
 import pandas as pd
 
-from genesift.arrays import Integers
+from genesift.arrays import Flags, Integers
 
 
 def nearest_genes(genes: pd.DataFrame, gene: int, count: int) -> Integers:
@@ -13,3 +13,20 @@ def nearest_genes(genes: pd.DataFrame, gene: int, count: int) -> Integers:
     beside = genes["chromosome"].eq(genes["chromosome"].iloc[gene]) & genes["coding"]
     others = np.setdiff1d(np.flatnonzero(beside.to_numpy(bool) & ~np.isnan(distance)), [gene])
     return np.array([gene, *others[np.argsort(distance[others], kind="stable")[: count - 1]]])
+
+
+def overlapping(genes: pd.DataFrame, regions: pd.DataFrame) -> tuple[Flags, Flags]:
+    """The genes that overlap a region, and the regions that no gene does. Both have `chromosome`, `start`, `end`."""
+    inside, is_empty = np.zeros(len(genes), dtype=bool), np.ones(len(regions), dtype=bool)
+    placed = genes.reset_index(drop=True).dropna(subset=["start", "end"])
+    on_chromosome = dict(iter(placed.groupby("chromosome", observed=True)))
+    for chromosome, spans in regions.groupby("chromosome"):
+        if (own := on_chromosome.get(chromosome)) is not None:
+            inside[own.index], is_empty[spans.index] = _overlaps_any(own, spans), ~_overlaps_any(spans, own)
+    return inside, is_empty
+
+
+def _overlaps_any(spans: pd.DataFrame, others: pd.DataFrame) -> Flags:
+    """Of the others that start by a span's end, all overlap it but those that end before its start."""
+    started = np.searchsorted(np.sort(others["start"]), spans["end"], side="right")
+    return np.asarray(started > np.searchsorted(np.sort(others["end"]), spans["start"]))

@@ -12,6 +12,7 @@ from genesift.expression.fdr import benjamini_hochberg
 
 WINDOW = 101
 CONFIDENCE = 10
+LEVEL_DECIMALS = 9  # equal means can differ in their last digits, with the order of the samples
 ROUNDING = 1e-12  # a smaller difference or error is left over from arithmetic on equal values
 
 
@@ -37,14 +38,22 @@ def cyber_t(values: Floats, is_case: Flags, patients: Integers | None = None) ->
 
 
 def background_deviation(deviations: Floats, levels: Floats) -> Floats:
-    """s₀: the running mean of the standard deviations of genes sorted by level, cut short at the ends."""
+    """s₀: the running mean of the standard deviations of genes sorted by level, cut short at the ends.
+
+    Genes of one level have no order among themselves, so they share their deviations and their result.
+    """
     known = np.flatnonzero(~np.isnan(deviations))
-    order = known[np.argsort(levels[known], kind="stable")]
-    totals = np.concatenate([[0], np.cumsum(deviations[order])])
+    order = known[np.lexsort([deviations[known], levels[known].round(LEVEL_DECIMALS)])]
+    _, level, ties = np.unique(levels[order].round(LEVEL_DECIMALS), return_inverse=True, return_counts=True)
+
+    def tie_means(values: Floats) -> Floats:
+        return np.asarray((np.bincount(level, values) / ties)[level])
+
+    totals = np.concatenate([[0], np.cumsum(tie_means(deviations[order]))])
     starts = np.maximum(np.arange(len(order)) - WINDOW // 2, 0)
     stops = np.minimum(np.arange(len(order)) + WINDOW // 2 + 1, len(order))
     background = np.full(len(deviations), np.nan)
-    background[order] = (totals[stops] - totals[starts]) / (stops - starts)
+    background[order] = tie_means((totals[stops] - totals[starts]) / (stops - starts))
     return background
 
 

@@ -29,7 +29,12 @@ class Differential:
 
 
 def differential_expression(
-    values: Floats, is_case: Flags, *, scale: Scale | None = None, patients: Integers | None = None
+    values: Floats,
+    is_case: Flags,
+    *,
+    scale: Scale | None = None,
+    patients: Integers | None = None,
+    from_array: bool = False,
 ) -> Differential:
     """Compare cases with controls in a genes × samples matrix: DESeq2 for counts, Cyber-T for the rest."""
     if scale not in (None, *get_args(Scale)):
@@ -37,7 +42,7 @@ def differential_expression(
     blocks = checked_blocks(is_case, patients)
     values = np.where(np.isfinite(values), values, np.nan)
     _require_values(values)
-    guessed = guess_scale(values)
+    guessed = guess_scale(values, from_array)
     notes = [] if scale in (None, guessed) else [f"Read as {scale}, as asked; the values look like {guessed}."]
     scale = scale or guessed
     if scale == "counts":

@@ -11,11 +11,12 @@ Scale: TypeAlias = Literal["counts", "linear", "log"]
 LARGEST_LOG = 30  # 2³⁰ is a billion reads for one gene, and far beyond any scanner
 
 
-def guess_scale(values: Floats) -> Scale:
+def guess_scale(values: Floats, from_array: bool = False) -> Scale:
     """The scale of a genes × samples matrix, judged by its finite values.
 
     Small values are logs, unless all are whole and none is negative. Large ones are counts if none is
-    negative and many are whole, unless they look like rounded TPM or rounded array signals.
+    negative and many are whole, unless they look like rounded TPM or rounded array signals. Values that are
+    known to come `from_array` are never counts.
     """
     finite = np.isfinite(values)
     seen = values[finite]
@@ -24,7 +25,7 @@ def guess_scale(values: Floats) -> Scale:
     small = np.count_nonzero(np.abs(seen) > LARGEST_LOG) <= seen.size / 1000
     if not seen.any() or (small and (negative or (seen != np.rint(seen)).any())):
         return "log"
-    if negative or not _often_whole(seen):
+    if negative or from_array or not _often_whole(seen):
         return "linear"
     filled = np.where(finite, values, 0)
     return "linear" if _per_million(filled) or _array_signals(filled) else "counts"

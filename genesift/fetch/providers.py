@@ -68,6 +68,10 @@ def provided_for(taxon: int, loaded: Collection[int] = ()) -> list[Provided]:
             FREE,
             f"{ENSEMBL}, {ASSEMBLIES[taxon]}",
         )
+    if taxon == HUMAN:
+        # Release 87 is the last with genes on GRCh37, which many clinical laboratories still use.
+        gtf = "grch37/release-87/gtf/homo_sapiens/Homo_sapiens.GRCh37.87.gtf.gz"
+        add("ensembl-grch37", "positions", f"https://ftp.ensembl.org/pub/{gtf}", FREE, "87, GRCh37")
     add("string-proteins", "ids", _string(taxon, "info"), CC_BY, STRING)
     add("string", "network", _string(taxon, "links"), CC_BY, STRING, default=True)
     if latin:

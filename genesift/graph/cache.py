@@ -18,7 +18,9 @@ from genesift.folders import private_folder, write_atomically
 
 T = TypeVar("T")
 
-LIBRARIES = (__version__, np.__version__, pd.__version__, pa.__version__, scipy.__version__)
+# Raised whenever a cached class changes.
+LAYOUT = 2
+LIBRARIES = (LAYOUT, __version__, np.__version__, pd.__version__, pa.__version__, scipy.__version__)
 
 
 def cached(folder: Path, key: object, version: str, compute: Callable[[], T]) -> T:

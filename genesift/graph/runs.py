@@ -58,9 +58,17 @@ class Run:
         )
 
     def repeats(self, other: "Run") -> bool:
-        """Whether both come from the same command on the same files."""
+        """Whether both come from the same command on the same files. The assembly shows in the candidates."""
         first, second = (
-            json.dumps([run.method, run.parameters, run.details.settings, sorted(run.details.inputs.values())])
+            json.dumps(
+                [
+                    run.method,
+                    run.parameters,
+                    {**run.details.settings, "assembly": None},
+                    sorted(run.details.inputs.values()),
+                ],
+                sort_keys=True,
+            )
             for run in (self, other)
         )
         return first == second

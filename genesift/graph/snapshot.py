@@ -16,6 +16,7 @@ from genesift.errors import GenesiftError
 from genesift.graph.cache import cached
 from genesift.graph.connection import Connection, GraphChanged
 from genesift.graph.values import unpacked
+from genesift.loader.assemblies import assembly_of
 from genesift.loader.catalogue import PROPERTIES, Catalogue, GeneTable, as_genes
 from genesift.loader.planner import term_lookup
 from genesift.loader.resolver import Resolver
@@ -27,12 +28,17 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, eq=False)
 class Genes:
-    """A species' genes in order of id. A gene's row in `table` is its position in every array."""
+    """A species' genes in order of id. A gene's row in `table` is its position in every array.
+
+    The positions in `table` are on `assembly`, and `assemblies` names all that positions are loaded for.
+    """
 
     taxon: int
     table: pd.DataFrame
     resolver: Resolver
     is_provisional: bool
+    assembly: str | None
+    assemblies: tuple[str, ...]
 
     @cached_property
     def index(self) -> pd.Index:
@@ -96,6 +102,18 @@ class Snapshot:
     def genes(self, taxon: int) -> Genes:
         return self._cached(("genes", taxon), lambda: genes_of(self.catalogue(taxon)), GENE_KINDS)
 
+    def places(self, taxon: int, assembly: str) -> pd.DataFrame:
+        """Each gene's `chromosome`, `start` and `end` on one of the loaded assemblies."""
+
+        def place() -> pd.DataFrame:
+            catalogue = self.catalogue(taxon)
+            places = catalogue.places(catalogue.positions[assembly]).reset_index()
+            return places[["chromosome", "start", "end"]].astype(
+                {"chromosome": "category", "start": float, "end": float}
+            )
+
+        return self._cached(("places", taxon, assembly), place, GENE_KINDS)
+
     def network(self, source: Source) -> Edges:
         return self._cached(source.slot, lambda: self._pull_network(source), ["network"])
 
@@ -142,7 +160,7 @@ class Snapshot:
         rows = self.connection("pull/genes", species=taxon)[0]["rows"]
         genes = pd.DataFrame(rows, columns=["id", *PROPERTIES], dtype=object).set_index("id").sort_index()
         tables = [
-            GeneTable(source.id, source.name, source.kind, unpacked(record["content"]))
+            GeneTable.of(source, unpacked(record["content"]))
             for source in self.sources
             if source.kind in GENE_KINDS and source.species == taxon and source.state == "ready"
             for record in self.connection("pull/attachment", id=source.id)
@@ -192,7 +210,10 @@ def genes_of(catalogue: Catalogue) -> Genes:
     table = catalogue.genes.reset_index()[["id", "symbol", "name", "biotype", "chromosome", "start", "end"]]
     table = table.astype({"biotype": "category", "chromosome": "category", "start": float, "end": float})
     table["symbol"] = table["symbol"].where(table["symbol"].notna(), table["id"])
-    return Genes(catalogue.taxon, table, catalogue.resolver, catalogue.is_provisional)
+    # The genes' own positions have the last word, since an analyst or another release may have set them.
+    assembly = assembly_of(table["symbol"], table["start"], table["end"]) or next(iter(catalogue.positions), None)
+    loaded = tuple(name for name in catalogue.positions if name)
+    return Genes(catalogue.taxon, table, catalogue.resolver, catalogue.is_provisional, assembly, loaded)
 
 
 def _incidence(pairs: Iterable[Iterable[str]], rows: pd.Index, columns: pd.Index) -> csr_array:

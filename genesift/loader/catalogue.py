@@ -1,13 +1,16 @@
 """One species' genes, merged from its catalogues, positions and id maps."""
 
+import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from genesift.loader import assemblies
 from genesift.loader.resolver import UNKNOWN, Match, Matches, Resolver
 from genesift.loader.rows import Rows
+from genesift.loader.source import Source
 from genesift.loader.spellings import bare
 
 LISTS = ["aliases", "retired_symbols", "xrefs", "sources"]
@@ -18,12 +21,17 @@ ENSEMBL_GENE = r"ENS[A-Z]{0,4}G\d{11}"
 
 @dataclass(frozen=True, eq=False)
 class GeneTable:
-    """The checked rows of one source of the kind `genes`, `positions` or `ids`."""
+    """The checked rows of one source of the kind `genes`, `positions` or `ids`. `origin` is its names and version."""
 
     source: str
     name: str
     kind: str
     frame: pd.DataFrame
+    origin: str = ""
+
+    @classmethod
+    def of(cls, source: Source, frame: pd.DataFrame) -> "GeneTable":
+        return cls(source.id, source.name, source.kind, frame, f"{source.name} {source.file} {source.version or ''}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,14 +59,68 @@ class Catalogue:
     @cached_property
     def resolver(self) -> Resolver:
         resolver = self._own_names
-        # STRING's aliases point at its protein ids, which another map explains, so they come last.
-        for table in sorted(self.of_kind("ids"), key=lambda table: "gene.id" in table.frame):
-            resolver = resolver.with_map(table.name, table.frame["id"], resolver.resolve(Rows(table.frame).ids("gene")))
         for table in self.of_kind("positions"):
             if {"gene.ensembl", "gene.symbol"} <= set(table.frame):
-                pairs = table.frame[["gene.ensembl", "gene.symbol", "chromosome"]]
-                resolver = resolver.with_map(table.name, pairs["gene.ensembl"], self.placed(pairs))
+                resolver = resolver.with_map(table.name, table.frame["gene.ensembl"], self._placed_in(table))
+            if "transcripts" in table.frame:
+                transcripts = table.frame["transcripts"].dropna().astype(str).str.split("|").explode().map(bare)
+                genes = self._placed_in(table).take(transcripts.index.to_numpy(dtype=int))
+                resolver = resolver.with_map(table.name, transcripts, genes, Match.TRANSCRIPT)
+        # STRING's aliases point at its protein ids, which another map explains, so they come last.
+        for table in sorted(self.of_kind("ids"), key=lambda table: "gene.id" in table.frame):
+            match = Match.TRANSCRIPT if "transcript" in table.frame else Match.ID_MAP
+            genes = resolver.resolve(Rows(table.frame).ids("gene"))
+            resolver = resolver.with_map(table.name, table.frame["id"], genes, match)
         return resolver
+
+    @cached_property
+    def positions(self) -> dict[str | None, GeneTable]:
+        """The newest source of positions on each assembly, the default first. None is an assembly without a name.
+
+        The default is the newest assembly, unless the newest source is on one that we cannot name.
+        """
+        by_assembly: dict[str | None, GeneTable] = {}
+        for table in self.of_kind("positions"):
+            by_assembly.pop(assembly := self.assembly_of(table), None)
+            by_assembly[assembly] = table
+        if not by_assembly:
+            return {}
+        default = assembly if assembly is None else assemblies.newest([name for name in by_assembly if name])
+        return {default: by_assembly[default]} | by_assembly
+
+    def assembly_of(self, table: GeneTable) -> str | None:
+        """As the user or the file's header said, or else as its genes or its name show."""
+        if "assembly" in table.frame:
+            return str(table.frame["assembly"].iloc[0])
+        return self.landmark_assembly(table.frame) or assemblies.assembly_named_in(table.origin)
+
+    def landmark_assembly(self, positions: pd.DataFrame) -> str | None:
+        symbols = positions.get("gene.symbol")
+        if symbols is None:
+            names = np.append(self.genes["symbol"].to_numpy(dtype=object), "")
+            symbols = pd.Series(names[np.maximum(self.placed(positions).gene, -1)], positions.index)
+        return assemblies.assembly_of(symbols, positions["start"], positions["end"])
+
+    def places(self, table: GeneTable) -> pd.DataFrame:
+        """Each gene's `chromosome`, `start`, `end` and `biotype` by one source of positions, or NaN."""
+        matches = self._placed_in(table)
+        chosen = best_rows(matches)
+        places = table.frame.iloc[chosen].set_index(self.genes.index[matches.gene[chosen]])
+        places = places[["chromosome", "start", "end", "biotype"]].astype({"chromosome": object, "biotype": object})
+        # RefSeq names a chromosome by its accession. The catalogue says which one holds those genes.
+        for accession in filter(re.compile("NC_").match, places["chromosome"].unique()):
+            on_it = places.index[places["chromosome"] == accession]
+            places.loc[on_it, "chromosome"] = next(iter(self.genes.loc[on_it, "chromosome"].mode()), accession)
+        return places.reindex(self.genes.index)
+
+    def _placed_in(self, table: GeneTable) -> Matches:
+        if table.source not in self._placements:
+            self._placements[table.source] = self.placed(table.frame)
+        return self._placements[table.source]
+
+    @cached_property
+    def _placements(self) -> dict[str, Matches]:
+        return {}
 
     def placed(self, positions: pd.DataFrame) -> Matches:
         """The gene at each position. A name alone is trusted only if it is current, or the chromosome agrees."""
@@ -124,17 +186,12 @@ class Catalogue:
         return np.isin(np.arange(len(self.genes)), np.concatenate([[], *targets]))
 
     def _positioned(self) -> "Catalogue":
-        """Only the newest positions count, since two sources may be on different assemblies."""
+        """The genes show the positions on the default assembly."""
         genes = self.genes.assign(start=None, end=None)
-        for table in self.of_kind("positions")[-1:]:
-            matches = self.placed(table.frame)
-            chosen = best_rows(matches)
-            places = table.frame.iloc[chosen].set_index(genes.index[matches.gene[chosen]]).reindex(genes.index)
+        for places in map(self.places, list(self.positions.values())[:1]):
             genes = genes.assign(start=places["start"], end=places["end"])
-            genes["chromosome"] = (
-                places["chromosome"].astype(object).where(places["start"].notna(), genes["chromosome"])
-            )
-            genes["biotype"] = genes["biotype"].where(genes["biotype"].notna(), places["biotype"].astype(object))
+            genes["chromosome"] = places["chromosome"].where(places["start"].notna(), genes["chromosome"])
+            genes["biotype"] = genes["biotype"].where(genes["biotype"].notna(), places["biotype"])
         return replace(self, genes=as_genes(genes))
 
 

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 
+# What R, pandas and readr call a column of row names. It may hold ids, or only number the rows.
+ROW_NAMES = re.compile(r"|x|1|unnamed0|rownames?|index")
 # Patterns are matched against plain names. The order is that of trust: a row's first known id decides.
 GENE_COLUMNS = {
     "entrez": re.compile(r"(gene)?(entrez|ncbi)(gene)?(id)?(formerlyentrezgeneid)?|locuslink"),
     "ensembl": re.compile(r"ensembl(gene)?(id)?|genestableid(version)?|ensgene"),
     "id": re.compile(
-        r"|x|unnamed0|rownames?|rowname|index|id|idref|geneids?|feature(id)?|name|identifier|node(name)?"
+        r"|x|unnamed0|rownames?|index|id|idref|geneids?|feature(id)?|names?|identifier|node(name)?|targetid"
         r"|probe(set)?(id|name)?|(external|string)(protein)?id|protein(id)?|interactor"
         r"|(swissprot|uniprot(kb)?)(id|ac|accession)?"
     ),
@@ -17,6 +19,7 @@ GENE_COLUMNS = {
         r"|genenormalized|preferredname|ilmngene"
     ),
 }
+TRANSCRIPT_COLUMN = re.compile(r"(ensembl)?(transcript|tx|isoform)(stable)?(id|name)?(version)?")
 OTHER_HEADINGS = re.compile(
     r"sample(s|id|name)?|group|condition|patient|candidates?(genes?)?|(known|disease)genes?|disease(name|id)?"
     r"|from|to|source|target|weight|(combined)?score|chromosome|start|end|taxid|goid|log2?(fc|foldchange)|pvalue"
@@ -46,10 +49,14 @@ def id_kind(name: str) -> str | None:
     return next((kind for kind, pattern in GENE_COLUMNS.items() if pattern.fullmatch(plain(name))), None)
 
 
+def is_row_names(name: str) -> bool:
+    return bool(ROW_NAMES.fullmatch(plain(name)))
+
+
 def gene_columns(names: Sequence[str]) -> dict[str, int]:
-    """The first column of each kind of gene id. A column without a name counts only as the first."""
+    """The first column of each kind of gene id, by its heading. Row names count only if no column is named so."""
     found: dict[str, int] = {}
-    for position, name in enumerate(names):
+    for position, name in sorted(enumerate(names), key=lambda column: is_row_names(column[1])):
         if (kind := id_kind(name)) and (plain(name) or position == 0):
             found.setdefault(kind, position)
-    return found
+    return dict(sorted(found.items(), key=lambda column: column[1]))

@@ -7,7 +7,6 @@ import io
 import lzma
 import os
 import re
-import warnings
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -19,15 +18,17 @@ from typing import IO, Any, TypeAlias
 import pandas as pd
 
 from genesift.errors import GenesiftError
+from genesift.loader.limits import REFERENCE, Limit
+from genesift.loader.workbook import XLS_SIGNATURE, read_workbook
 from genesift.notes import log
 
 Readable: TypeAlias = "str | os.PathLike[str] | pd.DataFrame | Document"
 
 MAX_FILE_BYTES = 4 * 2**30
-MAX_TEXT_BYTES = 8 * 2**30
-MAX_WORKBOOK_BYTES = 2**30
 MAX_LINE_LENGTH = 2**22
 BLOCK_LENGTH = 2**22
+# Once a file has used this share of its limit, the rest is measured before any more of it is held in memory.
+LOOK_AHEAD_AT = 1 / 8
 
 DECOMPRESSORS: dict[bytes, Callable[[Path], Any]] = {
     b"\x1f\x8b": gzip.open,
@@ -43,6 +44,7 @@ class Document:
     """`name` is how messages refer to it. `first_line` numbers a part that was cut from a longer file.
 
     `has_header` is set for tab-separated text that we wrote ourselves, whose layout need not be guessed.
+    `column_numbers` is set where the user counts the columns differently, as in a sheet that has empty ones.
     """
 
     name: str
@@ -50,19 +52,63 @@ class Document:
     path: Path | None = None
     first_line: int = 1
     has_header: bool | None = None
+    limit: Limit = REFERENCE
+    sheet: str = ""
+    column_numbers: tuple[int, ...] = ()
 
     @classmethod
-    def of(cls, source: Readable, member: str = "") -> "Document":
-        """`member` picks among the files of an archive, by a part of the name."""
+    def of(cls, source: Readable, limit: Limit = REFERENCE, member: str = "", keep_index: bool = False) -> "Document":
+        """The one table of a file. In a workbook, sheets of notes beside it are much smaller."""
+        sheets = cls.sheets_of(source, limit, member, keep_index)
+        if len(sheets) == 1:
+            return sheets[0]
+        sizes = [len(sheet.open().read()) for sheet in sheets]
+        tables = [sheet for sheet, size in zip(sheets, sizes, strict=True) if size * 4 > max(sizes)]
+        if len(tables) > 1:
+            names = ", ".join(sheet.sheet for sheet in tables)
+            raise tables[0].error(f"the sheets {names} all hold tables. Save the one you want as its own file.")
+        others = ", ".join(sheet.sheet for sheet in sheets if sheet is not tables[0])
+        log.info("%s: reading the sheet '%s', and not the much smaller %s", tables[0].name, tables[0].sheet, others)
+        return tables[0]
+
+    @classmethod
+    def sheets_of(
+        cls, source: Readable, limit: Limit = REFERENCE, member: str = "", keep_index: bool = False
+    ) -> "list[Document]":
+        """Each sheet of a workbook, or the one table of anything else.
+
+        `member` picks among the files of an archive, by a part of the name. `keep_index` keeps a DataFrame's
+        unnamed index of integers, for a reader that can tell Entrez ids from row numbers.
+        """
         if isinstance(source, Document):
-            return source
+            return [replace(source, limit=limit)]
         if isinstance(source, pd.DataFrame):
-            named_rows = source.index.name is not None or not pd.api.types.is_integer_dtype(source.index)
-            named_columns = not isinstance(source.columns, pd.RangeIndex)
-            text = source.to_csv(sep="\t", index=named_rows, header=named_columns)
-            return replace(cls.of_text("DataFrame", text), has_header=named_columns)
+            return [replace(cls._of_frame(source, keep_index), limit=limit)]
         path = existing_file(source)
-        return cls(str(source), _opener(path, member), path)
+        whole = cls(str(source), lambda: path.open("rb"), path, limit=limit)
+        if (opener := _opener(path, member)) is not None:
+            return [replace(whole, open=opener)]
+        return [
+            replace(
+                whole,
+                open=partial(io.BytesIO, sheet.text.encode()),
+                sheet=sheet.name,
+                column_numbers=sheet.column_numbers,
+            )
+            for sheet in read_workbook(path)
+        ]
+
+    @classmethod
+    def _of_frame(cls, frame: pd.DataFrame, keep_index: bool) -> "Document":
+        index = frame.index
+        is_numbered = index.name is None and pd.api.types.is_integer_dtype(index)
+        with_index = not is_numbered or (keep_index and not index.equals(pd.RangeIndex(len(index))))
+        with_header = not isinstance(frame.columns, pd.RangeIndex)
+        if isinstance(frame.columns, pd.MultiIndex):
+            frame = frame.set_axis([" ".join(map(str, levels)).strip() for levels in frame.columns], axis=1)
+        document = cls.of_text("DataFrame", frame.to_csv(sep="\t", index=with_index, header=with_header))
+        numbers = range(1 - index.nlevels * with_index, frame.shape[1] + 1)
+        return replace(document, has_header=with_header, column_numbers=tuple(numbers))
 
     @classmethod
     def of_text(cls, name: str, text: str, first_line: int = 1) -> "Document":
@@ -94,15 +140,19 @@ class Document:
 
     def blocks(self, length: int = BLOCK_LENGTH) -> Iterator[tuple[int, str]]:
         """Whole lines, a few megabytes at a time, each block with the number of its first line."""
-        line, total = self.first_line, 0
+        line, total, measured = self.first_line, 0, False
         try:
             with io.TextIOWrapper(self.open(), encoding="utf-8-sig") as text:
                 while block := text.read(length):
                     rest = text.readline(MAX_LINE_LENGTH)
                     block, total = block + rest, total + len(block) + len(rest)
-                    self._check(block, line, total, endless=len(rest) == MAX_LINE_LENGTH)
+                    self._check_text(block, line, endless=len(rest) == MAX_LINE_LENGTH)
+                    following = line + block.count("\n")
+                    if not measured and self.limit.passed_by(total / LOOK_AHEAD_AT, following / LOOK_AHEAD_AT):
+                        self._check_size()
+                        measured = True
                     yield line, block
-                    line += block.count("\n")
+                    line = following
         except UnicodeDecodeError as error:
             raise self.error("this is not UTF-8 text. Save it as 'CSV UTF-8' or as xlsx.") from error
         except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, RuntimeError) as error:
@@ -110,15 +160,21 @@ class Document:
                 f"the file is truncated or damaged at or after this line ({error}). Get it again.", line
             ) from error
 
-    def _check(self, block: str, line: int, total: int, endless: bool) -> None:
+    def _check_text(self, block: str, line: int, endless: bool) -> None:
         if "\0" in block:
             cause = "this is not UTF-8 text: it has zero bytes. Save it as 'CSV UTF-8' or as xlsx."
             raise self.error(cause, line + block.count("\n", 0, block.index("\0")))
         if endless:
             cause = f"the line is longer than the limit of {MAX_LINE_LENGTH:,} characters."
             raise self.error(cause, line + block.count("\n"))
-        if total > MAX_TEXT_BYTES:
-            raise self.error(f"it expands past the limit of {MAX_TEXT_BYTES // 2**30} GB.")
+
+    def _check_size(self) -> None:
+        size = lines = 0
+        with self.open() as file:
+            while block := file.read(BLOCK_LENGTH):
+                size, lines = size + len(block), lines + (block.count(b"\n") or block.count(b"\r"))
+                if cause := self.limit.passed_by(size, lines):
+                    raise self.error(cause)
 
 
 def existing_file(source: "str | os.PathLike[str]") -> Path:
@@ -136,61 +192,36 @@ def starts_with(path: Path, signature: bytes) -> bool:
         return file.read(len(signature)) == signature
 
 
-def _opener(path: Path, member: str) -> Callable[[], IO[bytes]]:
+def _opener(path: Path, member: str) -> Callable[[], IO[bytes]] | None:
+    """How to get at a file's text, or None for a workbook."""
     for signature, decompress in DECOMPRESSORS.items():
         if starts_with(path, signature):
             return partial(decompress, path)
-    if starts_with(path, b"\xd0\xcf\x11\xe0"):
-        raise GenesiftError(f"{path}: this is an old Excel file. Save it as xlsx.")
     if starts_with(path, b"PK\x03\x04"):
         return _archive_opener(path, member)
-    return lambda: path.open("rb")
+    return None if starts_with(path, XLS_SIGNATURE) else lambda: path.open("rb")
 
 
-def _archive_opener(path: Path, member: str) -> Callable[[], IO[bytes]]:
+def _archive_opener(path: Path, member: str) -> Callable[[], IO[bytes]] | None:
     try:
         with zipfile.ZipFile(path) as archive:
-            sizes = {entry.filename: entry.file_size for entry in archive.infolist()}
+            names = archive.namelist()
     except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
         raise GenesiftError(f"{path}: the archive is truncated or damaged. Get it again.") from error
-    if "xl/workbook.xml" in sizes:
-        _check_expansion(path, sum(sizes.values()), MAX_WORKBOOK_BYTES)
-        return partial(io.BytesIO, _first_sheet(path).encode())
-    names = [name for name in sizes if not SIDE_FILES.search(name)]
+    if "xl/workbook.xml" in names:
+        return None
+    if {"xl/workbook.bin", "content.xml"} & set(names):
+        raise GenesiftError(f"{path}: this is an xlsb or ods workbook. Save it as xlsx.")
+    names = [name for name in names if not SIDE_FILES.search(name)]
     names = [name for name in names if member.lower() in name.lower()] or names
     if len(names) != 1:
         raise GenesiftError(
             f"{path}: the archive holds {len(names)} data files ({', '.join(names[:3])}). "
-            "Choose one with --species, or unpack it."
+            "Unpack it. `load` can also choose a species' file, with --species."
         )
-    _check_expansion(path, sizes[names[0]], MAX_TEXT_BYTES)
 
     def open_member() -> IO[bytes]:
         with zipfile.ZipFile(path) as archive:
             return archive.open(names[0])
 
     return open_member
-
-
-def _check_expansion(path: Path, size: int, limit: int) -> None:
-    if size > limit:
-        raise GenesiftError(f"{path}: it expands past the limit of {limit // 2**30} GB.")
-
-
-def _first_sheet(path: Path) -> str:
-    """The workbook's one table, as tab-separated text. Sheets of notes beside it are much smaller."""
-    try:
-        with warnings.catch_warnings(action="ignore"), path.open("rb") as file:
-            sheets = pd.read_excel(file, sheet_name=None, header=None, dtype=object, na_filter=False)
-    except Exception as error:  # openpyxl has no exception class of its own for a damaged workbook.
-        raise GenesiftError(f"{path}: the workbook is damaged ({error}).") from error
-    largest = max(sheet.size for sheet in sheets.values())
-    tables = [name for name, sheet in sheets.items() if sheet.size * 4 > largest] or list(sheets)[:1]
-    if len(tables) > 1:
-        raise GenesiftError(
-            f"{path}: the sheets {', '.join(tables)} all hold tables. Save the one you want as its own file."
-        )
-    if len(sheets) > 1:
-        log.info("%s: reading the sheet '%s'", path, tables[0])
-    sheet = sheets[tables[0]]
-    return str(sheet.loc[:, sheet.ne("").any()].to_csv(sep="\t", index=False, header=False))

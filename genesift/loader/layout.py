@@ -6,15 +6,22 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import islice
 
-from genesift.loader.columns import headings
+from genesift.loader.columns import headings, id_kind, plain
 from genesift.loader.document import MAX_LINE_LENGTH, Document
 
 SAMPLE_LINES = 200
 MAX_TITLE_LINES = 30
 NO_DELIMITER = "\x1f"
-MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "<na>", "-", "--", "---", ".")
+SPREADSHEET_ERRORS = (
+    *("#n/a", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!", "#spill!", "#calc!", "#error!", "err:502"),
+    *("#nv", "#wert!", "#zahl!", "#bezug!", "#valeur!", "#nombre!", "#n/d", "#¡div/0!", "#¡valor!", "#¡num!"),
+)
+MISSING = ("", "na", "n/a", "nan", "null", "none", "<na>", "-", "--", "---", ".", *SPREADSHEET_ERRORS)
 # Spreadsheets write errors such as #N/A and #REF! into cells, and those are not comments.
 COMMENT = r"^(?:!|```|#(?:$|[^A-Z]|[A-Z]+(?:$|[^A-Z/!?])))"
+# What a genome browser reads above the rows of a BED file.
+BROWSER_LINE = re.compile(r"track\s+\w+=|browser\s+(position|hide|pack|dense|full)\b")
+NAMES_ROWS = re.compile(r"gene|id$|name|symbol|probe|transcript|locus|feature|sample")
 NUMBER = re.compile(r"[-+−]?(\d[\d,.]*|\.\d+)([eE][-+]?\d+)?")
 
 csv.field_size_limit(2 * MAX_LINE_LENGTH)
@@ -22,7 +29,10 @@ csv.field_size_limit(2 * MAX_LINE_LENGTH)
 
 @dataclass(frozen=True)
 class Layout:
-    """`header` is None where the table has none. `titles` counts the lines of text above the table."""
+    """`header` is None where the table has none. `titles` counts the lines of text above the table.
+
+    `above` has the cells of the line over the header, where a supplement names its groups of columns.
+    """
 
     delimiter: str
     width: int
@@ -30,6 +40,7 @@ class Layout:
     first_line: int
     titles: int = 0
     quoted: bool = True
+    above: tuple[str, ...] = ()
 
 
 def split(line: str, delimiter: str, quoted: bool = True) -> list[str]:
@@ -46,7 +57,7 @@ def find_layout(document: Document) -> Layout:
     lines = {
         number: line
         for number, line in enumerate(document.head, document.first_line)
-        if line.strip(' \t,;"') and not line.startswith("!")
+        if line.strip(' \t,;"') and not line.startswith("!") and not BROWSER_LINE.match(line)
     }
     content = dict(islice(((n, line) for n, line in lines.items() if not is_comment(line)), SAMPLE_LINES))
     if not content:
@@ -66,7 +77,7 @@ def find_layout(document: Document) -> Layout:
             return Layout(delimiter, len(comment), comment, start, titles)
     if _is_header(rows[start], body):
         header = _fitted(rows[start], body, width)
-        return Layout(delimiter, len(header), header, start + 1, titles)
+        return Layout(delimiter, len(header), header, start + 1, titles, above=tuple(rows.get(start - 1, ())))
     return Layout(delimiter, width, None, start, titles)
 
 
@@ -134,8 +145,14 @@ def _heads(comment: list[str], width: int) -> bool:
 
 
 def _fitted(header: list[str], body: list[list[str]], width: int) -> list[str]:
-    """R writes no heading over the row names, so its header is one cell short."""
+    """R writes no heading over the row names, so its header is one cell short. A spreadsheet then pads it."""
     if body and len(header) == width - 1:
         named = max(position for position, name in enumerate(header, 1) if name or position == 1)
         return ["", *header] if any(any(row[named:]) for row in body) else [*header, ""]
+    is_padded = len(header) == width > 1 and all(header[:-1]) and not header[-1]
+    if is_padded and body and all(len(row) == width and row[-1] for row in body):
+        heads_ids = id_kind(header[0]) or NAMES_ROWS.search(plain(header[0]))
+        # If the first heading is also one of several like it, such as Sample1, it does not head the ids.
+        if not heads_ids or re.sub(r"\d", "", header[0]) in [re.sub(r"\d", "", name) for name in header[1:]]:
+            return ["", *header[:-1]]
     return header

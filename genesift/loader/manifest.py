@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from genesift.loader.document import Document, Readable
+from genesift.loader.limits import SHEET
 from genesift.loader.table import Table
 
 
@@ -30,7 +31,7 @@ class Experiment:
 
 
 def read_manifest(source: Readable) -> list[Experiment]:
-    table = Table.read(document := Document.of(source))
+    table = Table.read(document := Document.of(source, SHEET))
     table.need("the perturbed gene", "gene")
     table.need("result tables (file) or matrices (matrix)", "file", "table", "matrix", "cel")
 

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from genesift.errors import GenesiftError
-from genesift.loader.resolver import BLANK, Match, Matches, Resolver
+from genesift.loader.resolver import Match, Matches, Resolver
 from genesift.loader.species import HUMAN, MOUSE, name_of
+from genesift.loader.spellings import PROBE_ID, TRANSCRIPT_ID
 
 SAMPLE = 3000
 LEAST_SHARE = 0.3
@@ -16,8 +17,19 @@ ENOUGH_GENES = 5000
 
 # Most human and mouse symbols differ only in letter case. These families are named differently.
 TELLTALES = {
-    HUMAN: re.compile(r"(?im)^(ZNF\d{2,}|C[\dXY]+orf\d+|LINC\d{5}|HLA-\w+|TP53\w*|ENSG\d{11}.*)$"),
-    MOUSE: re.compile(r"(?im)^(\w+\dRik|Gm\d{4,}|Zfp\d{3}|Olfr\d+|H2-\w+|Trp53\w*|ENSMUSG\d{11}.*)$"),
+    HUMAN: re.compile(r"(?im)^(ZNF\d{2,}|C[\dXY]+orf\d+|LINC\d{5}|HLA-\w+|TP53\w*|ENS[GT]\d{11}.*)$"),
+    MOUSE: re.compile(r"(?im)^(\w+\dRik|Gm\d{4,}|Zfp\d{3}|Olfr\d+|H2-\w+|Trp53\w*|ENSMUS[GT]\d{11}.*)$"),
+}
+
+# What to do about unknown ids, by how they look.
+ADVICE = {
+    TRANSCRIPT_ID: "These are transcripts, and nothing that is loaded gives their genes. Load the GTF that they were "
+    "quantified with, or a table of transcripts and genes: `genesift load ids FILE`.",
+    PROBE_ID: "These are probes, which need their platform's map: `genesift load ids FILE`.",
+    r"\d{4,}\.[A-Z]": "Load STRING's protein.info file first: `genesift load ids FILE`.",
+    r"XLOC_|TCONS_|M?STRG\.": "These are an assembler's own names. Add a column of gene names, or load a table of "
+    "these names and their genes: `genesift load ids FILE`.",
+    r"(chr)?\w{1,2}[:_-]\d{4,}|rs\d+$": "These are positions or variants, not genes.",
 }
 
 
@@ -50,11 +62,25 @@ def check_species(name: str, ids: pd.DataFrame, taxon: int) -> None:
 
 def check_share(name: str, ids: pd.DataFrame, matches: Matches, taxon: int, enough: float = ENOUGH_GENES) -> None:
     """Refuse a file in which few ids match, unless they still cover `enough` genes."""
-    given, found = np.count_nonzero(matches.gene != BLANK), np.count_nonzero(matches.found)
-    if found and (found >= LEAST_SHARE * given or len(np.unique(matches.gene[matches.found])) >= enough):
-        return
-    problem = f"only {found:,} of {given:,} ids are known {name_of(taxon)} genes"
-    raise _too_few(name, problem, _texts(ids[~matches.found].head(SAMPLE)))
+    if not has_enough(matches, matches.given, enough):
+        raise too_few(name, ids, matches, taxon)
+
+
+def has_enough(matches: Matches, given: int, enough: float) -> bool:
+    found = np.count_nonzero(matches.found)
+    return bool(found and (found >= LEAST_SHARE * given or len(np.unique(matches.gene[matches.found])) >= enough))
+
+
+def too_few(name: str, ids: pd.DataFrame, matches: Matches, taxon: int, where: str = "") -> GenesiftError:
+    given, found = matches.given, np.count_nonzero(matches.found)
+    problem = f"only {found:,} of {given:,} ids{where} are known {name_of(taxon)} genes"
+    return _too_few(name, problem, _texts(ids[~matches.found].head(SAMPLE)))
+
+
+def told_species(texts: pd.Series) -> int | None:
+    """Human or mouse, if enough of the ids give that away."""
+    told = _told(texts.to_frame("id"))
+    return told[0] if told else None
 
 
 def _best_fitting(sample: pd.DataFrame, loaded: Sequence[int], resolver: Callable[[int], Resolver]) -> list[int]:
@@ -81,9 +107,8 @@ def _told(sample: pd.DataFrame) -> tuple[int, list[str]] | None:
 
 def _too_few(name: str, problem: str, unknown: pd.Series) -> GenesiftError:
     examples = [text[:40] for text in unknown.head(3)]
-    advice = "Check the species. Probes and proteins need a map first: `genesift load ids FILE`."
-    if any(re.match(r"\d{4,}\.[A-Z]", text) for text in examples):
-        advice = "Load STRING's protein.info file first: `genesift load ids FILE`."
+    fitting = (advice for pattern, advice in ADVICE.items() if unknown.head(100).str.match(pattern).mean() > 0.5)
+    advice = next(fitting, "Are they genes of a loaded species? Other ids need a map: `genesift load ids FILE`.")
     return GenesiftError(f"{name}: {problem}. Unknown are, for example: {', '.join(examples) or 'blanks'}. {advice}")
 
 

@@ -9,6 +9,8 @@ import pandas as pd
 from genesift.arrays import Integers
 from genesift.errors import GenesiftError
 from genesift.loader.catalogue import Catalogue, GeneTable, best_rows
+from genesift.loader.gene_column import choose_gene_columns, species_of_ids
+from genesift.loader.id_columns import Ids
 from genesift.loader.matching import check_share, check_species, choose_species
 from genesift.loader.resolver import FAILURES
 from genesift.loader.rows import Rows
@@ -40,6 +42,8 @@ class Planner:
             return None
         if kind == "orthologues":
             return self._side_species(name, rows, "a")
+        if rows.undecided is not None:
+            return self._list_species(rows, rows.undecided, stated)
         taxa = rows.frame.filter(regex="taxon$")
         counts = pd.Series(taxa.to_numpy().ravel()).value_counts().drop(0, errors="ignore")
         if counts.empty:
@@ -98,11 +102,19 @@ class Planner:
             matches = self.catalogue(taxon).placed(rows.frame)
             chosen = np.isin(np.arange(len(rows.frame)), best_rows(matches))
             rows.drop(~chosen, "a second position for the gene, or an old name on another chromosome")
+            self._check_assembly(source, taxon, frame)
         catalogue = self.catalogue(taxon)
         others = [table for table in catalogue.tables if not replaces or table.source != replaces.id]
-        tables = (*others, GeneTable(source.id, source.name, source.kind, frame.reset_index(drop=True)))
+        tables = (*others, GeneTable.of(source, frame.reset_index(drop=True)))
         self._catalogues[taxon], merges = catalogue.with_tables(tables)
+        if source.kind == "positions":
+            rows.version = self.catalogue(taxon).assembly_of(tables[-1])
         return Change(source, merges=merges, table=tables[-1].frame)
+
+    def _check_assembly(self, source: Source, taxon: int, positions: pd.DataFrame) -> None:
+        found = self.catalogue(taxon).landmark_assembly(positions)
+        if "assembly" in positions and found not in (None, stated := positions["assembly"].iloc[0]):
+            raise GenesiftError(f"{source.file}: its genes lie where they do on {found}, not on {stated}.")
 
     def _ontology(self, source: Source, rows: Rows) -> Change:
         terms = rows.frame.set_index("id")
@@ -170,6 +182,15 @@ class Planner:
 
     def _ids(self, taxon: int, genes: pd.Series) -> pd.Categorical:
         return pd.Categorical.from_codes(genes.to_numpy(), self.catalogue(taxon).genes.index)
+
+    def _list_species(self, rows: Rows, ids: Ids, stated: int | None) -> int:
+        """The species of a plain list, whose column of genes is chosen on the way."""
+        taxon = stated or species_of_ids(ids, self.taxa, lambda taxon: self.catalogue(taxon).resolver)
+        genes = ids.columns.iloc[:, :1].set_axis(["id"], axis=1)
+        if not (stated and self.catalogue(taxon).is_provisional):
+            genes = choose_gene_columns(ids, self.catalogue(taxon).resolver, taxon).ids
+        rows.frame = rows.frame.assign(**{f"gene.{kind}": cells.array for kind, cells in genes.items()})
+        return taxon
 
     def _side_species(self, name: str, rows: Rows, side: str) -> int:
         stated = rows.frame.get(f"{side}.taxon", pd.Series([0])).mode()

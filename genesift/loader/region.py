@@ -1,13 +1,33 @@
-"""A stretch of a chromosome, as people type it."""
+"""Stretches of a chromosome, as people type them or list them in a BED file."""
 
 import re
 from dataclasses import dataclass
 
+import numpy as np
+
 from genesift.errors import GenesiftError
+from genesift.loader.assemblies import band_span, has_bands
+from genesift.loader.columns import gene_columns, is_row_names
+from genesift.loader.id_columns import holds_whole_numbers, mostly
+from genesift.loader.table import Table
 
 UNITS = {"": 1, "b": 1, "bp": 1, "k": 10**3, "kb": 10**3, "m": 10**6, "mb": 10**6}
 POSITION = r"(\d{1,12}(?:\.\d+)?)(bp?|[km]b?)?"
-REGION = re.compile(rf"([\w.]+)(?::{POSITION}(?:-|–|—|\.\.){POSITION})?", re.IGNORECASE)
+REGION = re.compile(rf"([\w.]+)(?::{POSITION}(?:-|–|—|\.\.|:){POSITION})?", re.IGNORECASE)
+# chr17 34817422 36243028, as pasted from a table.
+THREE_WORDS = re.compile(r"([\w.]+)\s+([\d,.]+\w{0,2})(?:\s*[-–]\s*|\s+)([\d,.]+\w{0,2})")
+BAND = r"\d{1,2}(?:\.\d{1,3})?"
+BANDS = re.compile(
+    rf"(?:chr)?(\d\d?|[xy])([pq](?:ter|{BAND})?)(?:[-–]?(?:\1(?=[pq]))?([pq](?:ter|{BAND})|(?<=[-–]){BAND}))?"
+)
+CHROMOSOME = re.compile(r"(?i)chr\w+|\d\d?[LR]?|[XYZW]|MT?|[IVX]{1,4}|NC_\d+(\.\d+)?")
+CHROMOSOME_COLUMN = r"chr(om(osome)?)?(scaffold)?(name)?|seqnames?"
+# RefSeq's accessions of the human and the mouse chromosomes.
+REFSEQ = {
+    **{f"NC_{number:06}": name for number, name in enumerate([*map(str, range(1, 23)), "X", "Y"], 1)},
+    **{f"NC_{number:06}": name for number, name in enumerate([*map(str, range(1, 20)), "X", "Y"], 67)},
+    **{"NC_012920": "MT", "NC_005089": "MT"},
+}
 
 
 @dataclass(frozen=True)
@@ -19,11 +39,16 @@ class Region:
     end: float = float("inf")
 
     @classmethod
-    def parse(cls, text: str) -> "Region":
-        """`chr1:1,000,000-2,000,000`, `1:1Mb-2Mb`, `1:1-2Mb`, or a whole chromosome."""
-        found = REGION.fullmatch(re.sub(r"[\s,_']", "", text))
-        if not found:
-            raise GenesiftError(f"'{text}' is not a region. Write it like chr1:1,000,000-2,000,000 or 1:1Mb-2Mb.")
+    def parse(cls, text: str, assembly: str | None = None) -> "Region":
+        """`chr1:1,000,000-2,000,000`, `1:1-2Mb`, `chr1 1000000 2000000`, `22q11.21`, `11p13-p15` or a chromosome."""
+        if bands := BANDS.fullmatch(re.sub(r"\s", "", text.lower())):
+            return cls._of_bands(text, assembly, bands[1].upper(), bands[2], bands[3] or bands[2])
+        spelt = "{}:{}-{}".format(*words.groups()) if (words := THREE_WORDS.fullmatch(text.strip())) else text
+        if not (found := REGION.fullmatch(re.sub(r"[\s,']|(?<=\d)_", "", spelt))):
+            raise GenesiftError(
+                f"'{text}' is neither a region nor a file. Write a region like chr1:1,000,000-2,000,000, 1:1Mb-2Mb "
+                "or 22q11.21, and repeat the option for each."
+            )
         name, first, first_unit, last, last_unit = found.groups()
         if first is None:
             return cls(chromosome_name(name))
@@ -38,8 +63,55 @@ class Region:
             raise GenesiftError(f"The region '{text}' ends before it starts.")
         return cls(chromosome_name(name), start, end)
 
+    @classmethod
+    def _of_bands(cls, text: str, assembly: str | None, chromosome: str, first: str, last: str) -> "Region":
+        if assembly is None or not has_bands(assembly):
+            raise GenesiftError(
+                f"Bands such as {text} are known for GRCh38 and GRCh37, and the positions are on "
+                f"{assembly or 'an assembly without a name (see `load positions --assembly`)'}. Give coordinates."
+            )
+        bases: list[int] = []
+        for band in (first, last if last[0] in "pq" else first[0] + last):
+            if (span := band_span(assembly, chromosome, band.removesuffix("ter"))) is None:
+                raise GenesiftError(f"Chromosome {chromosome} has no band {band}.")
+            bases += {"pter": span[:1], "qter": span[1:]}.get(band, span)
+        return cls(chromosome, min(bases), max(bases))
+
+
+def regions_in(table: Table, assembly: str | None) -> list[Region]:
+    """The regions of a table for which `holds_regions` is true."""
+    if (columns := _coordinate_columns(table)) is None:
+        return [Region.parse(text, assembly) for text in table.text(0, missing=()).astype(str)]
+    chromosomes, starts, ends = table.text(columns[0]), table.numbers(columns[1]), table.numbers(columns[2])
+    if (wrong := chromosomes.isna().to_numpy() | ~(starts <= ends) | (starts < 0)).any():
+        raise table.document.error("a region needs a chromosome, a start and then an end.", table.lines[wrong.argmax()])
+    # BED counts from 0, and leaves out its end.
+    is_bed = not table.has_header or table.find("chromstart") is not None
+    return list(map(Region, chromosomes.map(chromosome_name), np.minimum(starts + is_bed, ends), ends))
+
+
+def holds_regions(table: Table) -> bool:
+    """Whether this is BED, a table of coordinates without a column of genes, or a region on each line."""
+    if _coordinate_columns(table) is None:
+        return mostly(table.sample(0), lambda cell: BANDS.fullmatch(cell.lower()) or _is_coordinates(cell))
+    named = [table.names[position] for position in gene_columns(table.names).values()]
+    return not table.has_header or all(is_row_names(name) or name.lower() in ("name", "id") for name in named)
+
+
+def _is_coordinates(text: str) -> bool:
+    return ":" in text and bool(REGION.fullmatch(re.sub(r"[\s,]", "", text)))
+
+
+def _coordinate_columns(table: Table) -> list[int] | None:
+    if table.has_header:
+        patterns = (CHROMOSOME_COLUMN, "(chrom)?start(bp|pos(ition)?)?", "(chrom)?(end|stop)(bp|pos(ition)?)?")
+        found = [position for pattern in patterns if (position := table.find(pattern)) is not None]
+        return found if len(found) == len(patterns) else None
+    has_numbers = table.layout.width >= 3 and holds_whole_numbers(table, 1) and holds_whole_numbers(table, 2)
+    return [0, 1, 2] if has_numbers and mostly(table.sample(0), CHROMOSOME.fullmatch) else None
+
 
 def chromosome_name(text: str) -> str:
     """Ensembl's spelling: 1, X, MT."""
     name = re.sub(r"^CHR(OMOSOME)?|\.0$", "", text.upper())
-    return "MT" if name == "M" else name
+    return "MT" if name == "M" else REFSEQ.get(name.partition(".")[0], name)

@@ -3,17 +3,21 @@
 import re
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from genesift.arrays import Integers
-from genesift.loader.spellings import MAY_BE_ALTERED, respellings, serial_as_date
+from genesift.arrays import Flags, Integers
+from genesift.loader.spellings import MAY_BE_ALTERED, TRANSCRIPT_ID, respellings, serial_as_date
 
 AMBIGUOUS, UNKNOWN, BLANK = -1, -2, -3
 FAILURES = {AMBIGUOUS: "ambiguous id", UNKNOWN: "unknown id", BLANK: "no gene id"}
+
+# Fewer symbols than this may contradict their numbers by having moved to another gene.
+STALE_SYMBOLS = 2
 
 
 class Match(IntEnum):
@@ -27,17 +31,24 @@ class Match(IntEnum):
     RETIRED_SYMBOL = 5
     ALIAS = 6
     ID_MAP = 7
-    DATE = 8
-    NONE = 9
+    TRANSCRIPT = 8
+    DATE = 9
+    NONE = 10
 
 
-MATCH_NAMES = np.array(
-    [
-        *("Entrez id", "Ensembl id", "symbol", "symbol", "cross-reference", "retired symbol", "alias"),
-        *("id map", "symbol turned into a date", ""),
-    ],
-    dtype=object,
-)
+HOW_MATCHED = {
+    Match.ENTREZ: "Entrez id",
+    Match.ENSEMBL: "Ensembl id",
+    Match.SYMBOL: "symbol",
+    Match.UNOFFICIAL_SYMBOL: "symbol",
+    Match.CROSS_REFERENCE: "cross-reference",
+    Match.RETIRED_SYMBOL: "retired symbol",
+    Match.ALIAS: "alias",
+    Match.ID_MAP: "id map",
+    Match.TRANSCRIPT: "transcript",
+    Match.DATE: "symbol turned into a date",
+}
+MATCH_NAMES = np.array([HOW_MATCHED.get(match, "") for match in Match], dtype=object)
 
 
 @dataclass(frozen=True)
@@ -52,9 +63,17 @@ class Matches:
         return self.gene >= 0
 
     @property
+    def given(self) -> int:
+        """How many ids are not blank."""
+        return int(np.count_nonzero(self.gene != BLANK))
+
+    @property
     def how(self) -> np.ndarray:
         failures = np.array([FAILURES[code] for code in (BLANK, UNKNOWN, AMBIGUOUS)], dtype=object)
         return np.where(self.found, MATCH_NAMES[self.match], failures[np.minimum(self.gene, -1)])
+
+    def take(self, rows: Integers | Flags) -> "Matches":
+        return Matches(self.gene[rows], self.match[rows])
 
     def filled_from(self, other: "Matches") -> "Matches":
         better = ~self.found & (other.gene > self.gene)
@@ -83,11 +102,11 @@ class Resolver:
         }
         return cls(pa.concat_tables(_names(texts.dropna(), match) for match, texts in columns.items()))
 
-    def with_map(self, name: str, identifiers: pd.Series, targets: Matches) -> "Resolver":
+    def with_map(self, name: str, identifiers: pd.Series, targets: Matches, match: Match = Match.ID_MAP) -> "Resolver":
         """Add an id map. An identifier whose target is ambiguous stays in, as ambiguous itself."""
         genes = targets.gene
         texts = pd.Series(identifiers.to_numpy(dtype=object), index=genes)
-        added = _names(texts[genes >= AMBIGUOUS].dropna(), Match.ID_MAP, len(self.maps))
+        added = _names(texts[genes >= AMBIGUOUS].dropna(), match, len(self.maps))
         return Resolver(pa.concat_tables([self.names, added]), (*self.maps, name))
 
     def for_platform(self, platform: str) -> "Resolver":
@@ -95,6 +114,12 @@ class Resolver:
         own = [number for number, name in enumerate(self.maps) if names_platform(name, platform)]
         keep = ~pc.utf8_is_digit(pc.field("key")) | pc.field("map").isin(pa.array(own, pa.int16()))
         return replace(self, names=self.names.filter(keep))
+
+    @cached_property
+    def entrez_ids(self) -> Integers:
+        """In ascending order."""
+        keys = self.names["key"].filter(pc.equal(self.names["match"], Match.ENTREZ.value))
+        return np.unique(keys.cast(pa.int64()).to_numpy())
 
     def spells(self, texts: pd.Series) -> int:
         """How many of these ids it knows in just this letter case."""
@@ -155,9 +180,11 @@ class Resolver:
         rows, forms, spellings = (np.array(column, dtype=object) for column in zip(*tries, strict=True))
         genes, matches = self._look_up(pa.array(spellings, pa.string()))
         # The parts of SYMBOL|id name one gene, so the surest decides. Those of A///B and of dates must agree.
-        order = np.where(forms == "compound", matches, 0)
+        order = np.where(forms == "compound", matches + Match.NONE * (genes == AMBIGUOUS), 0)
         matches = np.where(forms == "date", Match.DATE, matches)
         hit = genes != UNKNOWN
+        if (compound := forms == "compound").any():
+            hit[compound] &= _meaningful_parts(rows[compound].astype(np.int64), spellings[compound], genes[compound])
         repaired = _best(len(gene), rows[hit].astype(np.int64), order[hit], genes[hit], matches[hit])
         gene[unknown], match[unknown] = repaired[0][unknown], repaired[1][unknown]
 
@@ -170,6 +197,24 @@ def _names(texts: pd.Series, match: Match, id_map: int = -1) -> pa.Table:
     text = pa.array(texts.astype(str).to_numpy(dtype=object), pa.string())
     constant = {"match": np.full(len(text), match, np.int8), "map": np.full(len(text), id_map, np.int16)}
     return pa.table({"key": pc.utf8_upper(text), "text": text, "gene": texts.index.to_numpy(np.int32)} | constant)
+
+
+def _meaningful_parts(row: Integers, parts: np.ndarray, gene: Integers) -> Flags:
+    """Which parts of ids such as TP53|7157 to use. In a GENCODE name the number is a length, and no Entrez id.
+
+    The numbers count if they mostly name the same genes as the other parts. Where those tell nothing, they count
+    only in the form SYMBOL|number.
+    """
+    is_number = np.array([part.isdigit() for part in parts])
+    if not is_number.any():
+        return ~is_number
+    named, numbered = (
+        pd.DataFrame({"row": row, "gene": gene})[(gene >= 0) & (is_number == wanted)] for wanted in (False, True)
+    )
+    agree = named.merge(numbered)["row"].nunique()
+    disagree = len(np.intersect1d(named["row"], numbered["row"])) - agree
+    is_pair = np.bincount(row).max() == 2 and not any(re.match(f"ENS|{TRANSCRIPT_ID}", part) for part in parts)
+    return np.asarray(~is_number | (agree + (STALE_SYMBOLS if is_pair else 0) > disagree))
 
 
 def _precedence(hits: pa.Table, row: Integers, match: Integers) -> Integers:

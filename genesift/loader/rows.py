@@ -7,15 +7,20 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from genesift.loader.columns import GENE_COLUMNS
+from genesift.loader.id_columns import Ids
 
 
 @dataclass
 class Rows:
-    """`frame` is indexed by line. The ids of a row's gene are in columns such as `gene.symbol` or `a.entrez`."""
+    """`frame` is indexed by line. The ids of a row's gene are in columns such as `gene.symbol` or `a.entrez`.
+
+    A plain list leaves those out, and has the columns that could hold its genes in `undecided`.
+    """
 
     frame: pd.DataFrame
     dropped: dict[str, pd.DataFrame] = field(default_factory=dict)
     version: str | None = None
+    undecided: Ids | None = None
 
     @classmethod
     def of(cls, genes: dict[str, pd.DataFrame], **columns: object) -> "Rows":

@@ -16,7 +16,12 @@ DECORATION = re.compile(
 # An Entrez id that a spreadsheet formatted as 10,370, or that R wrote as 1e+05.
 FORMATTED_NUMBER = re.compile(r"[1-9][0-9]{0,2}([,.\s][0-9]{3})+|[1-9](\.[0-9]+)?[eE]\+0?[0-9]")
 # A quick test that most plain symbols and clone names fail, which spares them the patterns below.
-MAY_BE_ALTERED = r"[|/:']|^\d|\d{6}\.\d|^\pL{3,9}[-. ]+\d\d?$|^\pL\d...\d-\d+$"
+MAY_BE_ALTERED = r"[|/:'(]|ENS[A-Z]*[GT]\d{11}\D|\WENS|_ENS|^\d|\d{6}\.\d|^\pL{3,9}[-. ]+\d\d?$|^\pL\d...\d-\d+$"
+ENSEMBL_ID = re.compile(r"(ENS[A-Z]{0,4}[GT]\d{11})(?:\.\d+)?(?:_PAR_Y)?")
+NAME_AND_NUMBER = re.compile(r"(\S+) ?\((\d+)\)")
+TRANSCRIPT_ID = r"ENS[A-Z]{0,4}T\d{11}|[NX][MR]_\d{6}"
+# Affymetrix, Illumina and Agilent.
+PROBE_ID = r".*_[as]t$|AFFX-|TC\w+\.(hg|mm)\.\d|ILMN_\d|A_\d\d_P\d"
 MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
 OTHER_LANGUAGES = {"MRZ": "MAR", "MÄR": "MAR", "MRT": "MAR", "SET": "SEP", "OKT": "OCT", "DEZ": "DEC"}
 DAY_AND_MONTH = re.compile(r"(\d{1,2})[-./ ]+([^\W\d]{3})[^\W\d]*\.?(?:[-./ ]+\d{2,4})?")
@@ -42,6 +47,10 @@ def respellings(text: str) -> tuple[str, list[str]]:
         return "list", [bare(part.strip()) for part in text.split("///")]
     if "|" in text:
         return "compound", [bare(part.strip()) for part in text.split("|")]
+    if len(parts := [part.strip(" _-:;,/()[]") for part in ENSEMBL_ID.split(text) if part]) > 1:
+        return "compound", parts
+    if found := NAME_AND_NUMBER.fullmatch(text):
+        return "compound", list(found.groups())
     if dates := _dates(text):
         return "date", [symbol for month, day in dates for symbol in _symbols(month, day)]
     return "decorated", [stripped] if (stripped := bare(text)) != text else []

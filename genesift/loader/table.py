@@ -11,17 +11,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from genesift.arrays import Floats, Integers
+from genesift.arrays import Flags, Floats, Integers
 from genesift.errors import GenesiftError
-from genesift.loader.columns import gene_columns, plain
+from genesift.loader.columns import gene_columns, is_row_names, plain
 from genesift.loader.document import Document
 from genesift.loader.layout import COMMENT, MISSING, Layout, find_layout, is_comment, split
 from genesift.loader.numbers import NotANumber, parse_numbers
 from genesift.notes import log
 
-MAX_ROWS = 150_000_000
 MAX_COLUMNS = 50_000
-LOOKS_NUMERIC = re.compile(r"[-+−]?[\d.,'\s]+([eE][-+]?\d+)?")
+RUNS_SAMPLED, RUN_OF_ROWS = 4, 125
+LOOKS_NUMERIC = re.compile(r"[-+−]?([\d.,'\s]+([eE][-+]?\d+)?|[Ii]nf(inity)?)")
 
 # Dictionaries keep 14 million STRING rows in 170 MB, and let us clean each distinct value once.
 CELL = pa.dictionary(pa.int32(), pa.string())
@@ -43,13 +43,11 @@ class Table:
         if layout.width > MAX_COLUMNS:
             raise document.error(f"it has more than the limit of {MAX_COLUMNS:,} columns.")
         parts, numbers, short_rows, remarks = [], [], dict[int, int](), 0
-        for first, block in _body(document, layout):
+        for first, block in _body(replace(document, limit=document.limit.for_width(layout.width)), layout):
             cells, lines = _parse(document, layout, first, block, short_rows)
             parts.append(cells)
             numbers.append(lines)
             remarks += sum(map(is_comment, re.findall("(?m)^#.*", block))) if "#" in block else 0
-            if first > MAX_ROWS:
-                raise document.error(f"it has more than the limit of {MAX_ROWS:,} rows.")
         if not sum(map(len, numbers)):
             raise document.error("the table has no rows.")
         if layout.titles:
@@ -71,6 +69,24 @@ class Table:
         """The same table, with these names for the columns of a format that has no header."""
         return replace(self, layout=replace(self.layout, header=[*names, *self.names[len(names) :]]))
 
+    def where(self, rows: Flags) -> "Table":
+        """Only these rows, with their line numbers."""
+        return replace(self, cells=self.cells.filter(rows), lines=self.lines[rows])
+
+    def number_of(self, position: int) -> int:
+        """A column's number as the user counts: from 1, and with a DataFrame's index as 0."""
+        numbers = self.document.column_numbers
+        return numbers[position] if position < len(numbers) else position + 1
+
+    def label(self, position: int) -> str:
+        """What to call a column in a message: its heading, with its number if the heading does not tell."""
+        name = self.names[position] if self.has_header else ""
+        if name and self.names.count(name) == 1:
+            return name
+        if self.has_header and position == 0 and not name:
+            return "row names"
+        return f"{name} (column {self.number_of(position)})" if name else f"column {self.number_of(position)}"
+
     def find(self, *patterns: str) -> int | None:
         """The first column whose plain name matches the first pattern that any does."""
         return next((found[0] for pattern in patterns if (found := self.find_all(pattern))), None)
@@ -83,9 +99,19 @@ class Table:
             raise self.lacks(what)
         return position
 
-    def chosen(self, name: str) -> int:
-        """The column that an option names."""
-        return self.names.index(name) if name in self.names else self.need(f"'{name}'", plain(name))
+    def chosen(self, name: str | int) -> int:
+        """The column that an option names, by its heading or else by its number."""
+        text, positions = str(name).strip(), range(self.layout.width)
+        for spell in (self.names.__getitem__, self.label, lambda position: str(self.number_of(position))):
+            if found := [position for position in positions if spell(position) == text]:
+                break
+        found = found or self.find_all(plain(text))
+        if len(found) > 1:
+            numbers = " and ".join(str(self.number_of(position)) for position in found)
+            raise self.document.error(f"the columns {numbers} are all headed '{text}'. Name one by its number.")
+        if not found:
+            raise self.document.error(f"there is no column '{text}'. Its columns are: {listed(self.names)}.")
+        return found[0]
 
     def lacks(self, what: str, advice: str = "") -> GenesiftError:
         seen = f"Its columns are: {listed(self.names)}." if self.has_header else "It has no header."
@@ -95,11 +121,16 @@ class Table:
     def text(self, position: int, optional: bool = False, missing: tuple[str, ...] = MISSING) -> pd.Series:
         """A column as categories, trimmed, with NaN for the usual spellings of 'missing'."""
         values, codes = self._distinct(position, optional)
-        values = pc.if_else(pc.is_in(pc.utf8_lower(values), pa.array(missing)), None, values)
+        values = pc.if_else(pc.is_in(pc.utf8_lower(values), pa.array(missing, pa.string())), None, values)
         merged = values.dictionary_encode()
         codes = merged.indices.fill_null(-1).to_numpy()[codes]
         categories = pd.Index(merged.dictionary.to_numpy(zero_copy_only=False), dtype=object)
         return pd.Series(pd.Categorical.from_codes(codes, categories, validate=False), index=self.lines)
+
+    def holds(self, position: int, text: str) -> Flags:
+        """The rows that have just this text in a column."""
+        values, codes = self._distinct(position, optional=True)
+        return np.asarray(pc.equal(values, text).to_numpy(zero_copy_only=False)[codes])
 
     def numbers(self, position: int) -> Floats:
         values, codes = self._distinct(position)
@@ -110,15 +141,31 @@ class Table:
             value = values[fault.position].as_py()[:40]
             raise self.document.error(f"'{value}' in {self.names[position]} {fault.cause}", line) from None
 
+    def sample(self, position: int) -> list[str]:
+        """The cells that are not missing, among some hundred from all over a column."""
+        cells = pc.utf8_trim_whitespace(self._some_rows.column(position).cast(pa.string())).to_pylist()
+        return [cell for cell in cells if cell.lower() not in MISSING]
+
+    @cached_property
+    def _some_rows(self) -> pa.Table:
+        starts = range(0, len(self.cells), max(RUN_OF_ROWS, len(self.cells) // RUNS_SAMPLED))
+        return pa.concat_tables(self.cells.slice(start, RUN_OF_ROWS) for start in starts)
+
     def is_numeric(self, position: int, if_empty: bool = False) -> bool:
-        """Whether most cells near the top are numbers. One bad cell is then an error, not another kind of column."""
-        top = pc.utf8_trim_whitespace(self.cells.column(position)[:500].cast(pa.string())).to_pylist()
-        known = [cell for cell in top if cell.lower() not in MISSING]
+        """Whether most cells are numbers. One bad cell is then an error, not another kind of column."""
+        known = self.sample(position)
         return sum(bool(LOOKS_NUMERIC.fullmatch(cell)) for cell in known) * 2 >= len(known) if known else if_empty
 
+    @property
+    def has_numbers_for_row_names(self) -> bool:
+        return self.has_header and is_row_names(self.names[0]) and self.is_numeric(0)
+
     def genes(self, columns: dict[str, int] | None = None, optional: bool = False) -> pd.DataFrame:
-        """The columns that name each row's gene, headed by the kind of id."""
-        columns = gene_columns(self.names) if columns is None else columns
+        """The columns of a reference file that name each row's gene, headed by the kind of id."""
+        if columns is None:
+            columns = gene_columns(self.names)
+            if len(columns) > 1 and columns.get("id") == 0 and self.has_numbers_for_row_names:
+                del columns["id"]
         if not columns:
             raise self.lacks("gene ids", "Name one column 'gene'.")
         return pd.DataFrame({kind: self.text(position, optional) for kind, position in columns.items()})
@@ -129,6 +176,9 @@ class Table:
             cause = f"the row has {count} of {self.layout.width} cells, and lacks {self.names[position]}."
             raise self.document.error(f"{cause} Is the file truncated?", line)
         column = self.cells.column(position).unify_dictionaries().combine_chunks()
+        # Rows that were left out, such as comments, still have their values in the dictionary.
+        if not np.bincount(column.indices.to_numpy(), minlength=len(column.dictionary)).all():
+            column = column.cast(pa.string()).dictionary_encode()
         values = pc.utf8_trim(column.dictionary, " \t\n\u00a0\u200b")
         # A quote that follows a stray space is not one to the parser.
         if pc.any(pc.starts_with(column.dictionary, ' "')).as_py():

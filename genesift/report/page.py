@@ -1,5 +1,6 @@
 """The HTML report: one file, with its data, script and plotting library inside."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.resources import files
@@ -44,7 +45,8 @@ def render(contents: Contents) -> str:
     }
     parts = list(contents.run.details.parts)
     shown = genes[[*genes.columns.drop([*HIDDEN_COLUMNS, *parts], errors="ignore"), *parts]]
-    notes = " ".join(contents.run.details.notes)
+    # The other notes may name a test that the user ran, and we did not.
+    notes = " ".join(note for note in contents.run.details.notes if re.search("tested them with|rounds of", note))
     return template("report.html").render(
         contents=contents,
         run=contents.run,

@@ -4,6 +4,7 @@ import gzip
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import pandas as pd
 import pytest
 from toy import GENES, NETWORK, OBO, POSITIONS
 
@@ -14,6 +15,7 @@ TOY = {
     "ncbi-gene": GENES,
     "hgnc": "hgnc_id\tsymbol\tentrez_id\nHGNC:1\tALPHA\t11\n",
     "ensembl": POSITIONS,
+    "ensembl-grch37": POSITIONS.replace("ALPHA\t1", "ALPHA\t2"),
     "string-proteins": "#string_protein_id\tpreferred_name\n9606.ENSP1\tALPHA\n9606.ENSP2\tBETA\n",
     "string": "protein1 protein2 combined_score\n9606.ENSP1 9606.ENSP2 900\n",
     "biogrid": NETWORK,
@@ -68,6 +70,9 @@ def test_failures_lose_nothing_and_a_second_run_finishes(db, cli, mirror):
     sources = db.sources().set_index("name")
     assert set(sources.index[sources["default"]]) == {"string", "pathways"}
     assert sources.loc["string", ["version", "terms"]].tolist() == ["12.0", "CC BY 4.0"]
+    table = pd.DataFrame({"gene": ["ALPHA", "BETA"], "logFC": [2.5, -0.5]})
+    ranked = [set(db.rank_network(table, region="1:1-2Mb", assembly=name).table["gene"]) for name in (None, "GRCh37")]
+    assert ranked == [{"ALPHA", "BETA"}, {"BETA"}]
 
 
 def test_nothing_is_loaded_under_the_wrong_ids_while_the_catalogue_is_missing(db, mirror):

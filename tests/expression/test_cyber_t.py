@@ -49,3 +49,10 @@ def test_noise_gives_no_discoveries(patients):
 def test_constant_and_empty_genes():
     table = cyber_t(np.array([[0.0] * 7, [0.1] * 7, [7.3] * 7, [np.nan] * 7]), IS_CASE)
     np.testing.assert_array_equal(table["pvalue"], [1, 1, 1, np.nan])
+
+
+def test_the_order_of_the_rows_decides_nothing():
+    rng = np.random.default_rng(0)
+    values = rng.integers(4, 9, (600, 7)).astype(float)
+    order = rng.permutation(600)
+    np.testing.assert_allclose(cyber_t(values[order], IS_CASE), cyber_t(values, IS_CASE).iloc[order], rtol=1e-12)

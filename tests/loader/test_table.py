@@ -4,14 +4,19 @@ import io
 import zipfile
 
 import numpy as np
+import openpyxl
 import pandas as pd
+import pyarrow as pa
 import pytest
+import xlwt
 
 from genesift.errors import GenesiftError
 from genesift.loader import document
 from genesift.loader.document import Document
-from genesift.loader.expression.results import Columns, read_results
+from genesift.loader.expression.column_groups import Columns
+from genesift.loader.expression.results import read_results
 from genesift.loader.gene_list import genes_in
+from genesift.loader.limits import Limit
 from genesift.loader.region import Region
 from genesift.loader.table import Table
 
@@ -57,13 +62,17 @@ AS_SAVED = {
     "bzip2": bz2.compress(CLEAN.encode()),
     "zip": zipped(readme="hello", table=CLEAN),
     "xlsx": workbook(),
+    "spreadsheet errors": CLEAN.replace("NA", "#DIV/0!"),
+    "R row names, saved again by a spreadsheet": CLEAN.removeprefix("gene\t")
+    .replace("pvalue", "pvalue\t")
+    .replace("NA", "#N/A"),
 }
 
 
 @pytest.mark.parametrize("form", AS_SAVED)
 def test_a_table_reads_the_same_however_it_was_saved(write, form):
     results = read_results(Document.of(write(AS_SAVED[form])))
-    assert results.ids.iloc[:, 0].tolist() == ["TP53", "EGFR", "MYC"]
+    assert results.ids.columns.iloc[:, 0].tolist() == ["TP53", "EGFR", "MYC"]
     np.testing.assert_array_equal(results.values["log2fc"], [-1.5, 2.25, 0.125])
     np.testing.assert_array_equal(results.values["pvalue"], [0.001, np.nan, 0.5])
 
@@ -81,7 +90,7 @@ def test_a_table_reads_the_same_however_it_was_saved(write, form):
         (CLEAN + "KRAS\t1\t0.1\t7\n", "line 5: the row has 4 cells"),
         (CLEAN.replace("0.001", '"0.001'), "line 2: a quote opens here"),
         ("gene\tlog2fc\nTP53\t1,250\nMYC\t2\n", "line 2: '1,250' .* decimal comma or a thousands separator"),
-        ("gene\tlogFC.a\tlogFC.b\nTP53\t1\t2\n", "logFC.a, logFC.b all fit. Choose one with --log2fc-column"),
+        ("gene\tlogFC.a\tlogFC.b\nTP53\t1\t2\n", "2 contrasts: a, b. Choose with --contrast"),
         ("gene\ts1\ts2\nTP53\t1\t2\n", "give a matrix of samples to --expression"),
         (gzip.compress(CLEAN.encode())[:-12], "truncated or damaged"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
@@ -105,7 +114,7 @@ def test_ratios_and_squared_statistics_are_converted(write):
 
 def test_row_numbers_are_not_taken_for_entrez_ids(write):
     rows = "".join(f"{n},G{n}X,{n / 7}\n" for n in range(1, 50))
-    assert read_results(Document.of(write(",what,logFC\n" + rows))).ids.iloc[0].tolist() == ["G1X"]
+    assert read_results(Document.of(write(",what,logFC\n" + rows))).ids.columns.iloc[0, 0] == "G1X"
 
 
 def test_line_numbers_hold_across_blocks(write):
@@ -114,14 +123,50 @@ def test_line_numbers_hold_across_blocks(write):
         read_results(Document.of(write(f"gene\tlog2fc\n{rows}LAST\tx\n")))
 
 
-@pytest.mark.parametrize(
-    ("limit", "content"),
-    [("MAX_FILE_BYTES", CLEAN), ("MAX_TEXT_BYTES", gzip.compress(CLEAN.encode())), ("MAX_TEXT_BYTES", zipped(a=CLEAN))],
-)
-def test_sizes_past_a_limit_are_refused(write, monkeypatch, limit, content):
-    monkeypatch.setattr(document, limit, 20)
+def test_a_file_past_the_limit_on_disk_is_refused(write, monkeypatch):
+    monkeypatch.setattr(document, "MAX_FILE_BYTES", 20)
     with pytest.raises(GenesiftError, match="the limit"):
-        Table.read(Document.of(write(content)))
+        Document.of(write(CLEAN))
+
+
+@pytest.mark.parametrize("content", [CLEAN, gzip.compress(CLEAN.encode()), zipped(a=CLEAN)])
+@pytest.mark.parametrize("limit", [(20, 99, 99), (999, 3, 99), (999, 99, 9)])
+def test_bytes_lines_and_cells_past_a_limit_are_refused(write, content, limit):
+    with pytest.raises(GenesiftError, match="the limit for a test"):
+        Table.read(Document.of(write(content), Limit("a test", *limit)))
+
+
+def test_a_huge_table_is_refused_while_little_of_it_is_in_memory(write):
+    file = write(gzip.compress(b"gene\tlog2fc\n") + gzip.compress(b"TP53\t1.5\n" * 10**6) * 1100)
+    before = pa.default_memory_pool().total_bytes_allocated()
+    with pytest.raises(GenesiftError, match="more than 10,000,000 lines, which is the limit for a table of results"):
+        read_results(file)
+    assert pa.default_memory_pool().total_bytes_allocated() - before < 300e6
+
+
+def test_a_workbook_with_a_far_cell_is_refused_unless_the_cell_is_empty(tmp_path):
+    book = openpyxl.load_workbook(io.BytesIO(workbook()))
+    book.active["CQ1048576"].number_format = "0.00"
+    book.save(tmp_path / "far.xlsx")
+    assert len(read_results(tmp_path / "far.xlsx").values) == 3
+    book.active["CQ1048576"] = "x"
+    book.save(tmp_path / "far.xlsx")
+    with pytest.raises(GenesiftError, match="column CQ and row 1,048,576"):
+        read_results(tmp_path / "far.xlsx")
+
+
+def test_an_old_excel_file(tmp_path):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("results")
+    for row, cells in enumerate([("entrez", "old", "new"), (7157, 1, -1.5), (4609, 2, 2.5)]):
+        for column, cell in enumerate(cells, 1):
+            sheet.write(row, column, cell)
+    book.save(tmp_path / "old.xls")
+    results = read_results(tmp_path / "old.xls", Columns(log2fc=4))
+    assert (results.ids.columns["entrez"].tolist(), results.values["log2fc"].tolist()) == (
+        ["7157", "4609"],
+        [-1.5, 2.5],
+    )
 
 
 def test_an_endless_line_is_refused(write):
@@ -134,10 +179,20 @@ def test_an_endless_line_is_refused(write):
     ["gene1\ngene2\nID1\n", "Symbol\ngene1\n\ngene2 \nID1", "My list: day 6\nGene\ngene1\ngene2\nID1\n"],
 )
 def test_gene_lists(write, text):
-    assert genes_in(Table.read(Document.of(write(text)))).iloc[:, 0].tolist() == ["gene1", "gene2", "ID1"]
+    assert genes_in(Table.read(Document.of(write(text)))).columns.iloc[:, 0].tolist() == ["gene1", "gene2", "ID1"]
 
 
-@pytest.mark.parametrize("text", ["chr1:1,000,000-2,000,000", "1:1Mb-2Mb", "Chr1: 1-2 Mb", "1:1000kb..2000000"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "chr1:1,000,000-2,000,000",
+        "1:1Mb-2Mb",
+        "Chr1: 1-2 Mb",
+        "1:1000kb..2000000",
+        "chr1 1000000\t2,000,000",
+        "NC_000001.11:1_000_000-2_000_000",
+    ],
+)
 def test_regions(text):
     assert Region.parse(text) == Region("1", 1_000_000, 2_000_000)
 
@@ -149,7 +204,11 @@ def test_bad_regions(text):
 
 
 def test_a_gene_list_typed_along_a_line(write):
-    assert genes_in(Table.read(Document.of(write("TP53, MYC, ID1\n")))).iloc[:, 0].tolist() == ["TP53", "MYC", "ID1"]
+    assert genes_in(Table.read(Document.of(write("TP53, MYC, ID1\n")))).columns.iloc[:, 0].tolist() == [
+        "TP53",
+        "MYC",
+        "ID1",
+    ]
 
 
 @pytest.mark.parametrize("mark", [".", ",", "\u00a0"])

@@ -1,16 +1,16 @@
 """Expression from GEO: a series matrix, a DataSet, or a series' SOFT family file."""
 
-import re
 from dataclasses import replace
 
 import pandas as pd
 
 from genesift.loader.columns import gene_columns
 from genesift.loader.document import Document
-from genesift.loader.expression.matrix import Matrix, matrix_of
+from genesift.loader.expression.matrix import Matrix, matrix_of, sample_columns
+from genesift.loader.expression.samples import REPLICATE
+from genesift.loader.id_columns import Ids, stated_ids
 from genesift.loader.soft import Record, Soft
-
-REPLICATE = re.compile(r"(?i)[\s,;_.-]*\(?((biol(ogical)?[\s_.]*)?rep(licate)?[\s_.#-]*)?\d+\)?$")
+from genesift.loader.table import Table, listed
 
 
 def read_geo(document: Document) -> Matrix:
@@ -24,13 +24,13 @@ def read_geo(document: Document) -> Matrix:
     else:
         matrix = _series(soft)
     platform = soft.first("(sample|series)_platform_id|dataset_platform")
-    return replace(matrix, sha256=document.sha256, platform=platform, taxon=soft.taxon)
+    return replace(matrix, sha256=document.sha256, ids=replace(matrix.ids, platform=platform, taxon=soft.taxon))
 
 
 def _series(soft: Soft) -> Matrix:
     record = soft.records[0]
     _require_values(soft, [record])
-    matrix = matrix_of(soft.table_of(record), {"id": 0})
+    matrix = _matrix(soft.table_of(record), [0])
     accessions = dict(record.fields).get("sample_geo_accession", matrix.samples)
     described = {
         sample: _described([(name, values[place : place + 1]) for name, values in record.fields])
@@ -42,7 +42,7 @@ def _series(soft: Soft) -> Matrix:
 def _dataset(soft: Soft) -> Matrix:
     _require_values(soft, soft.of_kind("dataset")[-1:])
     table = soft.table("dataset")
-    matrix = matrix_of(table, {"id": 0, "symbol": table.need("gene symbols", "genesymbol", "identifier")})
+    matrix = _matrix(table, [0, table.need("gene symbols", "genesymbol", "identifier")])
     fields: dict[str, dict[str, str | None]] = {}
     for subset in soft.of_kind("subset"):
         members = dict.fromkeys((subset.first("subset_sample_id") or "").split(","), subset.first("subset_description"))
@@ -50,26 +50,40 @@ def _dataset(soft: Soft) -> Matrix:
     return replace(matrix, fields=pd.DataFrame(fields).reindex(matrix.samples))
 
 
+def _matrix(table: Table, ids: list[int]) -> Matrix:
+    return matrix_of(table, stated_ids(table, ids), [column for column in sample_columns(table) if column not in ids])
+
+
 def _family(soft: Soft) -> Matrix:
     samples = soft.of_kind("sample")
     _require_values(soft, samples)
-    if len({sample.first("sample_platform_id") for sample in samples}) > 1:
+    measured = [sample for sample in samples if len(sample.table) > 1]
+    if len({sample.first("sample_platform_id") for sample in measured}) > 1:
         raise soft.document.error("its samples are on several platforms. Use one platform's series matrix.")
     columns = {}
-    for sample in samples:
+    for sample in measured:
         table = soft.table_of(sample)
         values = pd.Series(table.numbers(table.need("values", "value")), index=table.text(0).astype(object))
         if values.index.has_duplicates:
             raise soft.document.error(f"{sample.name} lists a probe twice.", sample.table_line)
         columns[sample.name] = values
     frame = pd.DataFrame(columns)
-    ids = frame.index.to_frame(index=False, name="id")
+    ids = frame.index.to_frame(index=False, name="ID_REF")
     if any(record.table for record in soft.of_kind("platform")):
         platform = soft.table("platform")
-        probes = platform.genes(gene_columns(platform.names) | {"id": 0}, optional=True).astype(object)
-        ids = ids.merge(probes.drop_duplicates("id"), how="left", on="id")
-    fields = pd.DataFrame.from_dict({sample.name: _described(sample.fields) for sample in samples}, "index")
-    return Matrix(soft.document.name, "", ids, list(columns), frame.to_numpy(), fields.reindex(list(columns)))
+        probes = stated_ids(platform, sorted({0, *gene_columns(platform.names).values()})).columns.astype(object)
+        probes = probes.rename(columns={probes.columns[0]: "ID_REF"}).drop_duplicates("ID_REF")
+        ids = ids.merge(probes, how="left", on="ID_REF")
+    fields = pd.DataFrame.from_dict({sample.name: _described(sample.fields) for sample in measured}, "index")
+    empty = [sample.name for sample in samples if sample.name not in columns]
+    return Matrix(
+        "",
+        Ids(soft.document.name, ids, stated=True),
+        list(columns),
+        frame.to_numpy(),
+        fields.reindex(list(columns)),
+        notes=[f"Samples that have no table of values, and are left out: {listed(empty)}."] if empty else [],
+    )
 
 
 def _described(fields: list[tuple[str, list[str]]]) -> dict[str, str]:
@@ -87,7 +101,7 @@ def _described(fields: list[tuple[str, list[str]]]) -> dict[str, str]:
 
 
 def _require_values(soft: Soft, records: list[Record]) -> None:
-    if any(len(record.table) < 2 for record in records):
+    if all(len(record.table) < 2 for record in records):
         raise soft.document.error(
             "it describes the samples but holds no expression values, as is usual for RNA-seq. "
             "Download the counts from the series' supplementary files, and give those to --expression."

@@ -1,134 +1,172 @@
-"""Tables of differential expression: DESeq2, edgeR, limma, GEO2R, Seurat, .rnk, or anything with such columns."""
+"""Tables of differential expression, from DESeq2, limma, Seurat and the like, read one contrast at a time."""
 
-import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from genesift.arrays import Floats
-from genesift.loader.document import Document
-from genesift.loader.expression.gene_ids import id_columns
-from genesift.loader.soft import SIGNATURE
-from genesift.loader.table import Table, listed
-from genesift.notes import log
-
-LOG_RATIO = (r"(avg)?(log2?(fc|fold(changes?)?|ratio)|l2?fc)", r".*log2?(fc|foldchange|ratio)(?!se).*")
-RATIO = r"(linear)?(fc|foldchange|ratio)"
-PVALUE = (r"(raw)?p(val(ue)?s?)?", r"(?!.*(adj|log|corr)).*pval(ue)?.*")
-ADJUSTED = r"padj(usted)?|adj(usted)?p(val(ue)?)?|pval(ue)?s?adj|fdr|qval(ue)?"
-STATISTIC = r"(test|wald|t|z)?stat(istic)?|t|z|[tz](score|value)"
-SQUARED_STATISTIC = r"f|lr"
-MEAN = r"basemean|aveexpr|logcpm|mean"
-
-
-@dataclass(frozen=True)
-class Columns:
-    """The user's word on which column is which, where the names leave it open."""
-
-    gene: str | None = None
-    log2fc: str | None = None
-    pvalue: str | None = None
-    statistic: str | None = None
+from genesift.loader.document import Document, Readable
+from genesift.loader.expression.column_groups import Columns
+from genesift.loader.expression.contrasts import Contrast, Part, choose_contrasts, contrasts_in
+from genesift.loader.expression.directions import directions_in
+from genesift.loader.expression.effects import capped, log2_ratios, probabilities, with_infinities
+from genesift.loader.expression.headings import Heading, Role, parse_heading
+from genesift.loader.id_columns import Ids, id_columns
+from genesift.loader.limits import RESULTS
+from genesift.loader.table import Table
 
 
 @dataclass(frozen=True, eq=False)
 class Results:
-    """`values` has `log2fc`, `pvalue`, `statistic` and `mean`, NaN where unknown, for each row of `ids`."""
+    """`values` has `log2fc`, `pvalue`, `padj`, `statistic` and `mean`, NaN where unknown, for each row of `ids`.
 
-    name: str
+    `test` is set if we tested samples, and `contrast` if the file names the one that was read.
+    """
+
     sha256: str
-    ids: pd.DataFrame
+    ids: Ids
     values: pd.DataFrame
     test: str | None = None
-    platform: str | None = None
-    taxon: int | None = None
+    contrast: str | None = None
+    notes: Sequence[str] = ()
+
+    @property
+    def name(self) -> str:
+        return self.ids.name
 
 
-def read_results(document: Document, columns: Columns | None = None) -> Results:
-    columns = columns or Columns()
-    if re.match(SIGNATURE, document.head[0]):
-        raise document.error(
-            "this GEO file holds samples or probes, not results. Give it to --expression or `load ids`."
-        )
-    table = Table.read(document)
-    ids = id_columns(table, columns.gene)
-    unknown = np.full(len(table.lines), np.nan)
-    log2fc, pvalue = _log2fc(table, columns.log2fc), _pvalue(table, columns.pvalue)
-    statistic = _statistic(table, columns.statistic, log2fc)
-    if log2fc is None and statistic is None:
-        log2fc = _only_score(table, set(ids.values()), pvalue is not None)
-    mean = table.find(MEAN)
-    values = {
-        "log2fc": unknown if log2fc is None else _capped(document, log2fc),
-        "pvalue": unknown if pvalue is None else pvalue,
-        "statistic": unknown if statistic is None else _capped(document, statistic),
-        "mean": unknown if mean is None else table.numbers(mean),
-    }
-    return Results(document.name, document.sha256, table.genes(ids), pd.DataFrame(values, index=table.lines))
+def read_results(source: Readable, columns: Columns | None = None, contrast: str | None = None) -> Results:
+    """The one contrast of a file, or the one that is named."""
+    return read_contrasts(source, columns, [] if contrast is None else [contrast])[0]
 
 
-def _column(table: Table, chosen: str | None, option: str, *patterns: str) -> int | None:
-    if chosen:
-        return table.chosen(chosen)
-    found = next(filter(None, map(table.find_all, patterns)), [])
-    if len(found) > 1:
-        names = listed([table.names[position] for position in found])
-        raise table.document.error(f"the columns {names} all fit. Choose one with --{option}-column.")
-    return found[0] if found else None
+def read_contrasts(source: Readable, columns: Columns | None = None, wanted: Sequence[str] = ()) -> list[Results]:
+    columns, sheets = columns or Columns(), Document.sheets_of(source, RESULTS, keep_index=True)
+    chosen = choose_contrasts(contrasts_in(sheets, columns), wanted)
+    return [_Reader(contrast, columns).results(sheets[0].sha256) for contrast in chosen]
 
 
-def _log2fc(table: Table, chosen: str | None) -> Floats | None:
-    if (position := _column(table, chosen, "log2fc", *LOG_RATIO)) is not None:
-        return table.numbers(position)
-    if (position := _column(table, None, "log2fc", RATIO)) is None:
-        return None
-    ratios, name = table.numbers(position), table.names[position]
-    if (ratios < 0).any() and (np.abs(ratios) < 1).any():
-        raise table.document.error(f"{name} is not a plain ratio. If it is in log2, say --log2fc-column '{name}'.")
-    log.info("%s: took log2 of %s", table.document.name, name)
-    with np.errstate(divide="ignore"):
-        return np.where(ratios < 0, -1, 1) * np.log2(np.abs(ratios))
+class _Reader:
+    """Reads a contrast's columns over all of its parts, and notes what it assumed."""
 
+    def __init__(self, contrast: Contrast, columns: Columns) -> None:
+        self.contrast, self.columns = contrast, columns
+        self.parts = [(part, part.own_rows) for part in contrast.parts]
+        self.notes = [*contrast.notes, *contrast.parts[0].columns.notes]
+        self.unknown = np.full(sum(len(table.lines) for _, table in self.parts), np.nan)
 
-def _pvalue(table: Table, chosen: str | None) -> Floats | None:
-    position = _column(table, chosen, "pvalue", *PVALUE)
-    if position is None:
-        if (position := _column(table, None, "pvalue", ADJUSTED)) is None:
+    def results(self, sha256: str) -> Results:
+        ratio, statistic = self._numbers("ratio"), with_infinities(self._numbers("statistic"))
+        size = self._effect_size(ratio, statistic)
+        pvalue, padj = self._probabilities("pvalue", size), self._probabilities("padj", size)
+        if self._label("padj") and not self._label("pvalue"):
+            self.notes.append(f"It has no raw p-values, so {self._label('padj')} stands in.")
+            pvalue = padj
+        log2fc = self._log2fc(ratio, pvalue, statistic)
+        statistic = self._statistic(statistic, log2fc)
+        if infinite := np.count_nonzero(np.isinf(log2fc) | np.isinf(statistic)):
+            self.notes.append(f"Rows with an infinite value, which counts as the largest finite one: {infinite:,}.")
+        if lacking := np.count_nonzero(np.isnan(pvalue) & ~np.isnan(log2fc)) * bool(self._label("pvalue")):
+            self.notes.append(f"Rows with a ratio and no p-value: {lacking:,}.")
+        values = {"log2fc": capped(log2fc), "pvalue": pvalue, "padj": padj, "statistic": capped(statistic)}
+        table = pd.DataFrame(values | {"mean": self._numbers("mean")})
+        return Results(sha256, self._ids(), table, None, self.contrast.name or None, [self._summary(), *self.notes])
+
+    def _summary(self) -> str:
+        roles: dict[Role, str] = {"ratio": "ratios", "pvalue": "p-values", "statistic": "statistics"}
+        used = ", ".join(f"{what} from {label}" for role, what in roles.items() if (label := self._label(role)))
+        return f"Reading {f'the contrast {self.contrast.name!r}: ' if self.contrast.name else ''}{used}."
+
+    def _ids(self) -> Ids:
+        found = [id_columns(table, part.columns.others, self.columns.gene) for part, table in self.parts]
+        if len(found) == 1:
+            return found[0]
+        # Halves that stand side by side have the same headings, at other numbers.
+        frames = [each.columns.rename(columns=lambda label: label.partition(" (column")[0]) for each in found]
+        frames = [frame.loc[:, ~frame.columns.duplicated()].astype(object) for frame in frames]
+        return replace(found[0], columns=pd.concat(frames).astype("category"))
+
+    def _label(self, role: Role) -> str:
+        """The column of a role, as messages name it, or ''."""
+        part, table = self.parts[0]
+        return "" if (position := part.columns.column(table, role)) is None else f"'{table.label(position)}'"
+
+    def _heading(self, role: Role) -> Heading | None:
+        headings = {self._heading_in(part, table, role) for part, table in self.parts}
+        if len({heading and heading.log_base for heading in headings}) > 1:
+            raise self.parts[0][1].document.error(f"its halves have the {role} on different scales, or one lacks it.")
+        return self._heading_in(*self.parts[0], role)
+
+    @staticmethod
+    def _heading_in(part: Part, table: Table, role: Role) -> Heading | None:
+        if (position := part.columns.column(table, role)) is None or not table.has_header:
             return None
-        log.info("%s: it has no raw p-values, so %s stands in", table.document.name, table.names[position])
-    values = table.numbers(position)
-    if (wrong := (values < 0) | (values > 1)).any():
-        cause = f"{values[wrong][0]:g} in {table.names[position]} is not a p-value between 0 and 1."
-        raise table.document.error(cause, table.lines[wrong.argmax()])
-    return values
+        return part.columns.headings.get(position) or parse_heading(table.names[position])
 
+    def _numbers(self, role: Role) -> Floats:
+        columns = [(table, part.columns.column(table, role)) for part, table in self.parts]
+        return np.concatenate(
+            [np.full(len(table.lines), np.nan) if at is None else table.numbers(at) for table, at in columns]
+        )
 
-def _statistic(table: Table, chosen: str | None, log2fc: Floats | None) -> Floats | None:
-    if (position := _column(table, chosen, "stat", STATISTIC)) is not None:
-        return table.numbers(position)
-    if log2fc is None or (position := table.find(SQUARED_STATISTIC)) is None:
-        return None
-    # With one degree of freedom, edgeR's F and LR are the squares of t and z.
-    return np.asarray(np.sign(log2fc) * np.sqrt(np.abs(table.numbers(position))))
+    def _effect_size(self, ratio: Floats, statistic: Floats) -> Floats:
+        """Something that grows with the effect, for telling p from -log p."""
+        if self._label("statistic"):
+            return np.abs(statistic)
+        return np.abs(log2_ratios(ratio, self._heading("ratio"), self.unknown, self.unknown)[0])
 
-
-def _only_score(table: Table, ids: set[int], has_pvalues: bool) -> Floats:
-    """A ranked list has one number for each gene."""
-    numeric = [column for column in range(table.layout.width) if column not in ids and table.is_numeric(column)]
-    if len(numeric) != 1 or has_pvalues:
-        advice = "Name it with --log2fc-column, or give a matrix of samples to --expression."
-        raise table.lacks("a log2 ratio or a test statistic", advice)
-    values = table.numbers(numeric[0])
-    if not (values < 0).any() and not (values % 1 > 0).any() and (values > 100).any():
-        raise table.document.error("these look like one sample's counts. Give a folder of such files to --expression.")
-    log.info("%s: its one column of numbers is taken as the log2 ratio", table.document.name)
-    return values
-
-
-def _capped(document: Document, values: Floats) -> Floats:
-    if not (infinite := np.isinf(values)).any():
+    def _probabilities(self, role: Role, size: Floats) -> Floats:
+        values, scale = probabilities(self._numbers(role), self._heading(role), size)
+        if scale:
+            self.notes.append(f"Took {self._label(role)} as {scale}.")
+        if (wrong := (values < 0) | (values > 1)).any():
+            line = np.concatenate([table.lines for _, table in self.parts])[wrong.argmax()]
+            cause = f"{values[wrong][0]:g} in {self._label(role)[1:-1]} is not a p-value between 0 and 1."
+            raise self.parts[0][1].document.error(cause, line)
         return values
-    log.info("%s: %d infinite values count as the largest finite one", document.name, infinite.sum())
-    largest = np.abs(values[np.isfinite(values)]).max(initial=1)
-    return np.clip(values, -largest, largest)
+
+    def _log2fc(self, ratio: Floats, pvalue: Floats, statistic: Floats) -> Floats:
+        heading = self._heading("ratio")
+        is_whole = not (ratio < 0).any() and not (ratio[np.isfinite(ratio)] % 1).any() and (ratio > 100).any()
+        if is_whole and heading is None:
+            cause = "these look like one sample's counts. Give a folder of such files to --expression."
+            raise self.parts[0][1].document.error(cause)
+        log2fc, scale = log2_ratios(ratio, heading, pvalue, statistic)
+        if scale:
+            self.notes.append(f"Took {self._label('ratio')} as {scale}.")
+        if (log2fc < 0).any():
+            return log2fc
+        # Nothing falls, so the ratios may be sizes whose signs are elsewhere.
+        signs, origin = self._directions()
+        if not (signs < 0).any() and (statistic > 0).any():
+            signs, origin = np.sign(statistic), self._label("statistic")
+        if (falls := (signs < 0) & (log2fc > 0)).any():
+            self.notes.append(f"The ratios have no sign, so it is taken from {origin}.")
+        return np.where(falls, -log2fc, log2fc)
+
+    def _directions(self) -> tuple[Floats, str]:
+        """Which way each row's gene moves, by the name of its sheet or by a column of words, and which that is."""
+        signs, origin = [], "the names of the halves"
+        for part, table in self.parts:
+            found = ((at, directions_in(table, at)) for at in ([] if part.sign else part.columns.others))
+            at, column = max(
+                ((at, each) for at, each in found if each is not None),
+                key=lambda each: np.count_nonzero(each[1]),
+                default=(None, np.full(len(table.lines), part.sign)),
+            )
+            signs.append(column)
+            origin = origin if at is None else f"'{table.label(at)}'"
+        return np.concatenate(signs), origin
+
+    def _statistic(self, statistic: Floats, log2fc: Floats) -> Floats:
+        """The statistic, with the sign of the ratio."""
+        if not self._label("statistic"):
+            # With one degree of freedom, edgeR's F and LR are the squares of t and z.
+            return np.sign(log2fc) * np.sqrt(np.abs(self._numbers("squared statistic")))
+        agreement = np.sign(statistic) * np.sign(log2fc)
+        if np.count_nonzero(agreement < 0) > 9 * np.count_nonzero(agreement > 0):
+            self.notes.append(f"{self._label('statistic')} has the opposite sign of the ratio, and was turned round.")
+            return -statistic
+        return statistic

@@ -15,8 +15,12 @@ from genesift.loader.table import Table, listed
 
 PATIENT = re.compile("(patient|donor|subject|individual)(id)?")
 FILE_ENDING = re.compile(
-    r"(?i)([._]?(aligned|sortedbycoord|sorted|readspergene|htseq|counts?)|\.(out|bam|sam|cel|gz|txt|tsv|csv|tab))$"
+    r"(?i)([._]?(aligned|sortedbycoord|sorted|readspergene|htseq|counts?)|[._](quant|salmon|kallisto|rsem)"
+    r"|\.(out|bam|sam|cel|gz|txt|tsv|csv|tab|sf|results|genes|isoforms))$"
 )
+# What programs call every sample's file, so that only its folder tells the sample.
+COMMON_FILE_NAME = re.compile(r"(?i)quant|abundance|rsem|counts?|readspergene|htseq|genes|isoforms|")
+REPLICATE = re.compile(r"(?i)[\s,;_.-]*\(?((biol(ogical)?[\s_.]*)?(rep(licate)?|(?<=[_.-])r)[\s_.#-]*)?\d+\)?$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +68,7 @@ class Sheet:
         ):
             names, cells, columns = cells.iloc[0].fillna("").tolist(), cells.iloc[1:], columns[1:]
         fields = cells.set_axis(names, axis=1).set_axis(cells[key].fillna("").to_numpy())
+        fields["sample without replicate"] = [REPLICATE.sub("", name) for name in fields.index]
         return cls(document.name, fields.loc[:, ~fields.columns.duplicated()], columns)
 
     def design(self, case: str | None, control: str | None, group_column: str | None, paired: str | None) -> Design:
@@ -77,9 +82,14 @@ class Sheet:
             raise GenesiftError(
                 f"{self.name}: not in the matrix, or not just once: {listed(list(self.fields.index[absent]))}."
             )
-        if (twice := used & pd.Series(self.columns).duplicated().to_numpy()).any():
-            raise GenesiftError(f"{self.name}: listed more than once: {listed(list(self.fields.index[twice]))}.")
-        rows = np.flatnonzero(used)[np.argsort(self.columns[used])]
+        # nf-core's sheets have a row for each lane. A sample's rows must agree in all that is used of them.
+        facts = pd.DataFrame({"column": self.columns, "group": groups.to_numpy()})
+        facts["patient"] = self._field(paired).astype(object).map(_key).to_numpy() if paired else ""
+        facts = facts[facts["column"].isin(self.columns[used])].drop_duplicates()
+        if (twice := facts["column"].duplicated()).any():
+            names = listed(list(self.fields.index[facts.index[twice]]))
+            raise GenesiftError(f"{self.name}: listed more than once, in different groups or patients: {names}.")
+        rows = facts.sort_values("column").index.to_numpy()
         return Design(self.columns[rows], is_case[rows], self._patients(paired, rows))
 
     def _field(self, name: str) -> pd.Series:
@@ -99,6 +109,8 @@ class Sheet:
             ]
             problem = f"there is no group '{absent[0]}'" if absent else f"no column has both '{case}' and '{control}'"
             raise GenesiftError(f"{self.name}: {problem}. {self._groups()}")
+        if len(fitting) > 1:
+            fitting.pop("sample without replicate", None)
         if len({tuple(keys) for keys in fitting.values()}) > 1:
             raise GenesiftError(
                 f"{self.name}: the columns {listed(list(fitting))} all fit. Choose one with --group-column."
@@ -142,9 +154,11 @@ def _positions(names: list[str], samples: list[str]) -> Integers:
 
 
 def _stem(name: str) -> str:
-    name = re.split(r"[/\\]", name)[-1]
+    *folders, name = re.split(r"[/\\]", name.rstrip("/\\"))
     while (shorter := FILE_ENDING.sub("", name)) and shorter != name:
         name = shorter
+    if folders and COMMON_FILE_NAME.fullmatch(name):
+        return _stem("/".join(folders))
     return re.sub(r"^x(?=\d)", "", re.sub(r"[\s._-]+", ".", name.casefold()).strip("."))
 
 

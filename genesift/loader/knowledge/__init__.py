@@ -12,6 +12,7 @@ from genesift.loader.knowledge import (
     diseases,
     edges,
     genes,
+    gtf,
     id_maps,
     modules,
     ontology,
@@ -39,12 +40,13 @@ FORMATS = {
         Format("NCBI gene_info", ANYTHING, genes.read_gene_info),
     ),
     "positions": (
-        Format("GTF", r"\t\d+\t\d+\t.*gene_id \"", positions.read_gtf),
+        Format("GTF", gtf.SIGNATURE, positions.read_gtf),
         Format("table of positions", ANYTHING, positions.read_table),
     ),
     "ids": (
         Format("GEO platform", r"^\^(platform|annotation)", id_maps.read_platform),
         Format("STRING aliases", r"string_protein_id\W+alias", id_maps.read_string_aliases),
+        Format("GTF", gtf.SIGNATURE, id_maps.read_gtf),
         Format("id table", ANYTHING, id_maps.read_table),
     ),
     "orthologues": (

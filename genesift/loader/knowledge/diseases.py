@@ -25,7 +25,8 @@ def read_jensen(document: Document, options: Options) -> Rows:
 
 def read_table(document: Document, options: Options) -> Rows:
     table = Table.read(document)
-    if not table.has_header and table.layout.width == 2:
+    # Two columns are genes and their diseases, unless the first only numbers a list of genes.
+    if not table.has_header and table.layout.width == 2 and not _is_numbered_list(table):
         table = table.named("gene", "disease")
     if table.find_all("(omim|gwas)genes"):
         return _listed_by_disease(table)
@@ -33,7 +34,16 @@ def read_table(document: Document, options: Options) -> Rows:
         return _associations(table, options)
     if table.layout.width > 3:
         raise table.lacks("diseases", "Name the column with --disease-column, or give a plain list of genes.")
-    return Rows.of({"gene": genes_in(table)}, disease=options.name, accession=None)
+    ids = genes_in(table)
+    return Rows(pd.DataFrame({"disease": options.name, "accession": None}, index=ids.columns.index), undecided=ids)
+
+
+def _is_numbered_list(table: Table) -> bool:
+    return (
+        table.is_numeric(0)
+        and table.text(1).nunique() * 2 > len(table.lines)
+        and not any(" " in cell for cell in table.sample(1))
+    )
 
 
 def _associations(table: Table, options: Options) -> Rows:

@@ -54,9 +54,11 @@ def _gene_columns(table: Table) -> tuple[dict[str, int], dict[str, int]]:
                     first[kind], second[kind] = position, names.index(before + other + after)
     if first:
         return first, second
-    if table.layout.width > 4 or (table.has_header and table.is_numeric(1) and not table.is_numeric(0)):
+    start = int(table.has_numbers_for_row_names and table.layout.width > 2)
+    has_one_gene = table.has_header and table.is_numeric(start + 1) and not table.is_numeric(start)
+    if table.layout.width > start + 4 or has_one_gene:
         raise table.lacks("the two genes of a pair", "Name them 'gene_a' and 'gene_b'.")
-    return {"id": 0}, {"id": 2 if _is_sif(table) else 1}
+    return {"id": start}, {"id": 2 if _is_sif(table) and not start else start + 1}
 
 
 def _is_sif(table: Table) -> bool:

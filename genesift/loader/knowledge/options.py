@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from genesift.loader.assemblies import assembly_name
 from genesift.loader.document import Document
 
 
@@ -14,6 +15,7 @@ class Options:
     genetic: bool = False
     disease_column: str | None = None
     disease_names: Document | None = None
+    assembly: str | None = None
 
     @property
     def description(self) -> str:
@@ -24,5 +26,6 @@ class Options:
             "genetic": self.genetic,
             "diseases": self.disease_column,
             "names": names,
+            "assembly": self.assembly and assembly_name(self.assembly),
         }
         return " ".join(f"{key}={value}" for key, value in chosen.items() if value)

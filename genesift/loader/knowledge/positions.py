@@ -2,17 +2,16 @@
 
 import re
 
-import pandas as pd
-
+from genesift.loader.assemblies import assembly_name, assembly_named_in
 from genesift.loader.document import Document
+from genesift.loader.knowledge import gtf
 from genesift.loader.knowledge.genes import PROTEIN_CODING
 from genesift.loader.knowledge.options import Options
-from genesift.loader.region import chromosome_name
+from genesift.loader.region import CHROMOSOME_COLUMN, chromosome_name
 from genesift.loader.rows import Rows
 from genesift.loader.table import Table
 
-SCAFFOLD = r"(?i)_|^(GL|KI|JH|MU|KB|KQ|KZ)\d{6}"
-ATTRIBUTES = {"ensembl": "gene_id", "symbol": "gene_name", "biotype": "gene_(?:bio)?type"}
+SCAFFOLD = r"(?i)(?<!^NC)_|^(GL|KI|JH|MU|KB|KQ|KZ)\d{6}"
 MAX_POSITION = 2**40
 
 
@@ -25,31 +24,21 @@ def read_table(document: Document, options: Options) -> Rows:
     biotype = table.find("(gene)?biotype", "genetype")
     rows = Rows.of(
         {"gene": table.genes()},
-        chromosome=table.text(table.need("chromosomes", r"chr(om(osome)?)?(scaffold)?(name)?|seqnames?")),
+        chromosome=table.text(table.need("chromosomes", CHROMOSOME_COLUMN)),
         start=table.numbers(start) + (is_bed or table.find("chromstart") == start),
         end=table.numbers(table.need("end positions", r"(gene|tx|chrom)?(end|stop)(bp|position)?")),
         biotype=None if biotype is None else table.text(biotype, optional=True),
     )
-    return _checked(document, rows)
+    return _checked(document, rows, options)
 
 
 def read_gtf(document: Document, options: Options) -> Rows:
-    genes = {}
-    for number, line in document.lines():
-        if "\tgene\t" in line:
-            cells = line.split("\t")
-            if len(cells) < 9 or not re.fullmatch("[0-9]{1,12} [0-9]{1,12}", f"{cells[3]} {cells[4]}"):
-                raise document.error("this is not a whole GTF line. Is the file truncated?", number)
-            found = (re.search(f'{tag} "([^"]+)"', cells[8]) for tag in ATTRIBUTES.values())
-            genes[number] = [cells[0], int(cells[3]), int(cells[4]), *(each and each[1] for each in found)]
-    if not genes:
-        raise document.error("the GTF has no lines of the type 'gene'.")
-    frame = pd.DataFrame.from_dict(genes, "index", columns=["chromosome", "start", "end", *ATTRIBUTES])
-    ids = frame[["ensembl", "symbol"]].astype("category")
-    return _checked(document, Rows.of({"gene": ids}, **frame.drop(columns=list(ids))))
+    genes = gtf.read_genes(document)
+    rows = Rows.of({"gene": gtf.ids_of(genes)}, **genes[["chromosome", "start", "end", "biotype", "transcripts"]])
+    return _checked(document, rows, options)
 
 
-def _checked(document: Document, rows: Rows) -> Rows:
+def _checked(document: Document, rows: Rows, options: Options) -> Rows:
     rows.drop(rows.frame[["chromosome", "start", "end"]].isna().any(axis=1), "no position")
     start, end = rows.frame["start"], rows.frame["end"]
     if (wrong := (start > end) | (start < 0) | (end > MAX_POSITION) | (start % 1 > 0) | (end % 1 > 0)).any():
@@ -62,4 +51,7 @@ def _checked(document: Document, rows: Rows) -> Rows:
         chromosome=rows.frame["chromosome"].astype(str).map(chromosome_name),
         biotype=rows.frame["biotype"].astype("string").str.replace("(?i)^protein.coding$", PROTEIN_CODING, regex=True),
     )
+    header = "\n".join(line for line in document.head[:30] if line.startswith(("#", "track")))
+    if assembly := assembly_name(options.assembly) if options.assembly else assembly_named_in(header):
+        rows.frame["assembly"] = assembly
     return rows

@@ -77,6 +77,12 @@ class Consensus(Ranker):
         learned = self._learn(knowledge, modules, known, cohort)
         used = {name: part for name, part in learned.items() if part and self.weights[name]}
         notes = tuple(self._note(name, learned, known) for name in PARTS)
+        # Every gene has some number of edges, terms and modules, so `study` alone says nothing of these genes.
+        if not any(part for name, part in learned.items() if name != "study"):
+            raise GenesiftError(
+                f"consensus has nothing to rank by: none of the {known.sum():,} known genes is in the network, in a "
+                "module of a usable size or in the cohort, or has a GO term."
+            )
         if not used:
             raise GenesiftError(f"consensus has nothing to rank by. {' '.join(notes)}")
         if known.sum() < FEW_KNOWN:

@@ -60,7 +60,14 @@ class Ranker(ABC):
     def score(self, network: Network, response: Response) -> Floats:
         """Score every gene in every experiment, as genes × experiments."""
         check_same_genes(network, response)
-        return self._score(network, response)
+        with np.errstate(over="ignore", invalid="ignore"):
+            scores = self._score(network, response)
+        if not np.isfinite(scores).all():
+            given = ", ".join(f"{name} {value}" for name, value in self.parameters.items())
+            raise GenesiftError(
+                f"With {given or 'these values'}, the scores of {self.name} overflow. Use smaller ones."
+            )
+        return scores
 
     def can_score(self, response: Response) -> Flags:
         """The experiments that have what this ranker needs beyond the measure."""
