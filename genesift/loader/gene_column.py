@@ -32,6 +32,9 @@ from genesift.loader.spellings import bare
 # Old symbols make two right columns differ in a row or two of a hundred.
 MOST_DISAGREEMENT = 0.1
 NEIGHBOURING_NUMBERS = 5
+# A column with no more values than this, each in many rows, sorts them into groups.
+FEW_VALUES = 100
+OLD_NAMES = [Match.RETIRED_SYMBOL, Match.ALIAS]
 KINDS = {Match.ENTREZ: "entrez", Match.ENSEMBL: "ensembl", Match.SYMBOL: "symbol", Match.UNOFFICIAL_SYMBOL: "symbol"}
 
 
@@ -110,14 +113,18 @@ class _Trial:
             return Trust.SURE
         return Trust.HEADED if self.is_headed else Trust.POSSIBLE
 
+    @property
+    def labels_groups(self) -> bool:
+        return not self.is_headed and len(self.values) <= min(len(self.cells) / 5, FEW_VALUES)
+
     def resolves(self, enough: float) -> bool:
         given = self.matches.given if self.is_headed else len(self.cells)
-        return has_enough(self.matches, given, enough) and self.trust != Trust.NONE
+        return has_enough(self.matches, given, enough) and self.trust != Trust.NONE and not self.labels_groups
 
     def compared_with(self, other: "_Trial") -> tuple[int, Flags]:
         """In how many rows both name a gene, and where those differ. An old name may fairly differ."""
         both = self.matches.found & other.matches.found
-        is_old = np.isin([self.matches.match, other.matches.match], [Match.RETIRED_SYMBOL, Match.ALIAS]).any(axis=0)
+        is_old = np.isin([self.matches.match, other.matches.match], OLD_NAMES).any(axis=0)
         return int(both.sum()), both & ~is_old & (self.matches.gene != other.matches.gene)
 
     def is_copy_of(self, other: "_Trial") -> bool:
@@ -197,7 +204,7 @@ def _trials(ids: Ids, resolver: Resolver) -> list[_Trial]:
     ] or trials
     most = max(len(trial.values) for trial in trials)
     # "up" and "CD4" are also the names of genes.
-    return [trial for trial in trials if trial.is_headed or len(trial.values) * 2 > min(most, 200)] or trials
+    return [trial for trial in trials if trial.is_headed or len(trial.values) * 2 > min(most, 2 * FEW_VALUES)] or trials
 
 
 def _merit(trial: _Trial) -> tuple[int, int, bool, str]:
@@ -217,7 +224,11 @@ def _agrees(ids: Ids, best: _Trial, other: _Trial, enough: float) -> bool:
     """Whether another column names the same genes. One that names others, and is as believable, is refused."""
     shared, differs = best.compared_with(other)
     if np.count_nonzero(differs) <= MOST_DISAGREEMENT * shared:
-        return other.genes > 0 and (shared > 0 or (other.is_headed and other.trust == Trust.SURE))
+        return (
+            other.usual_match not in OLD_NAMES
+            and other.genes > 0
+            and (shared > 0 or (other.is_headed and other.trust == Trust.SURE))
+        )
     if other.resolves(enough) and other.trust == best.trust and other.genes * 2 > best.genes and not ids.stated:
         row = int(differs.argmax())
         raise GenesiftError(
@@ -236,6 +247,8 @@ def _likeliest(trials: list[_Trial]) -> _Trial:
 
 def _no_genes(ids: Ids, likeliest: _Trial, taxon: int) -> GenesiftError:
     check_species(ids.name, _as_id(likeliest.cells), taxon)
+    if likeliest.labels_groups:
+        return GenesiftError(f"{ids.name}: no column holds genes. '{likeliest.label}' only sorts the rows into groups.")
     name = f"{ids.name} (platform {ids.platform})" if ids.platform else ids.name
     if likeliest.is_numbers and likeliest.genes and likeliest.trust == Trust.NONE:
         return GenesiftError(

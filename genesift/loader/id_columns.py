@@ -15,7 +15,7 @@ WHOLE_NUMBER = re.compile(r"'?\d+(\.0)?|\d{1,3}([,\s']\d{3})+|\d(\.\d+)?[eE]\+0?
 # Headings of columns that say something about a gene, and do not name it.
 ANNOTATIONS = (
     r"chr(om(osome)?)?(name)?|seqnames?|(gene|chrom)?(start|end|stop)|pos(ition)?|strand|width"
-    r"|(gene|transcript|effective|eff)?length|(gene)?(bio)?type|cluster|rank|transcriptids|(gene)?(alias(es)?|synonyms?)"
+    r"|(gene|transcript|effective|eff)?length|(gene)?(bio)?type|cluster|rank|transcriptids|(gene)?(alias(es)?|synonyms?|prev(ious)?)(symbols?|names?)?"
 )
 # A table with more columns of whole numbers than this holds counts, and those need not all be tried as ids.
 MOST_NUMBER_COLUMNS = 10
@@ -91,5 +91,5 @@ def mostly(cells: Iterable[str], test: Callable[[str], object], share: float = 0
 
 def _is_prose(cells: list[str]) -> bool:
     return mostly(
-        cells, lambda cell: " " in cell and not re.search(r"///|\||\(\d+\)", cell) and not ENSEMBL_ID.search(cell)
+        cells, lambda cell: " " in cell and not re.search(r"///|^\S+ \| |\(\d+\)", cell) and not ENSEMBL_ID.search(cell)
     )

@@ -4,7 +4,7 @@ import csv
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 
 from genesift.loader.columns import headings, id_kind, plain
 from genesift.loader.document import MAX_LINE_LENGTH, Document
@@ -22,7 +22,7 @@ COMMENT = r"^(?:!|```|#(?:$|[^A-Z]|[A-Z]+(?:$|[^A-Z/!?])))"
 # What a genome browser reads above the rows of a BED file.
 BROWSER_LINE = re.compile(r"track\s+\w+=|browser\s+(position|hide|pack|dense|full)\b")
 NAMES_ROWS = re.compile(r"gene|id$|name|symbol|probe|transcript|locus|feature|sample")
-NUMBER = re.compile(r"[-+−]?(\d[\d,.]*|\.\d+)([eE][-+]?\d+)?")
+NUMBER = re.compile(r"[-+−]?((\d[\d,.]*|\.\d+)([eE][-+]?\d+)?|[Ii]nf)")
 
 csv.field_size_limit(2 * MAX_LINE_LENGTH)
 
@@ -149,10 +149,23 @@ def _fitted(header: list[str], body: list[list[str]], width: int) -> list[str]:
     if body and len(header) == width - 1:
         named = max(position for position, name in enumerate(header, 1) if name or position == 1)
         return ["", *header] if any(any(row[named:]) for row in body) else [*header, ""]
-    is_padded = len(header) == width > 1 and all(header[:-1]) and not header[-1]
-    if is_padded and body and all(len(row) == width and row[-1] for row in body):
-        heads_ids = id_kind(header[0]) or NAMES_ROWS.search(plain(header[0]))
-        # If the first heading is also one of several like it, such as Sample1, it does not head the ids.
-        if not heads_ids or re.sub(r"\d", "", header[0]) in [re.sub(r"\d", "", name) for name in header[1:]]:
-            return ["", *header[:-1]]
+    named = len(list(takewhile(bool, header)))
+    is_padded = 0 < named < len(header) == width and not any(header[named:])
+    rows = [row for row in body if len(row) == width]
+    if is_padded and rows and all(row[named] for row in rows) and _starts_with_row_names(header[:named], rows):
+        return ["", *header[:-1]]
     return header
+
+
+def _starts_with_row_names(header: list[str], rows: list[list[str]]) -> bool:
+    """Whether the first column holds names or ids that its heading does not fit, so that each heading is one off."""
+    columns = [[cell for cell in column if cell.lower() not in MISSING] for column in zip(*rows, strict=True)]
+    is_text = [not all(map(NUMBER.fullmatch, column)) for column in columns]
+    stems = [re.sub(r"\d", "", name) for name in header]
+    # One of several headings like it, such as Sample1, is not that of the ids.
+    if (id_kind(header[0]) or NAMES_ROWS.search(plain(header[0]))) and stems.count(stems[0]) == 1:
+        return False
+    if any(id_kind(name) and is_text[place] and not is_text[place + 1] for place, name in enumerate(header)):
+        return False
+    are_ids = is_text[0] or (all(map(str.isdigit, columns[0])) and not any(is_text))
+    return are_ids and len(set(columns[0])) > 0.9 * len(rows)

@@ -108,7 +108,7 @@ def _told(sample: pd.DataFrame) -> tuple[int, list[str]] | None:
 def _too_few(name: str, problem: str, unknown: pd.Series) -> GenesiftError:
     examples = [text[:40] for text in unknown.head(3)]
     fitting = (advice for pattern, advice in ADVICE.items() if unknown.head(100).str.match(pattern).mean() > 0.5)
-    advice = next(fitting, "Are they genes of a loaded species? Other ids need a map: `genesift load ids FILE`.")
+    advice = next(fitting, "If they are genes, check the species. Other ids need a map: `genesift load ids FILE`.")
     return GenesiftError(f"{name}: {problem}. Unknown are, for example: {', '.join(examples) or 'blanks'}. {advice}")
 
 

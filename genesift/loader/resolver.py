@@ -18,6 +18,7 @@ FAILURES = {AMBIGUOUS: "ambiguous id", UNKNOWN: "unknown id", BLANK: "no gene id
 
 # Fewer symbols than this may contradict their numbers by having moved to another gene.
 STALE_SYMBOLS = 2
+COMPRESSED = pa.ipc.IpcWriteOptions(compression="zstd")
 
 
 class Match(IntEnum):
@@ -82,10 +83,16 @@ class Matches:
 
 @dataclass(frozen=True, eq=False)
 class Resolver:
-    """`names` has a row for each way to name a gene: `key` in upper case, `text`, `gene`, `match` and `map`."""
+    """`names` has a row for each way to name a gene: `key` in upper case, `text`, `gene`, `match` and `map`.
+
+    Transcripts outnumber all other names and few files have them, so their rows are kept compressed, in
+    `transcripts`, until an id starts with one of their `transcript_prefixes`, such as ENST.
+    """
 
     names: pa.Table
     maps: tuple[str, ...] = ()
+    transcripts: tuple[bytes, ...] = ()
+    transcript_prefixes: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, genes: pd.DataFrame) -> "Resolver":
@@ -107,7 +114,21 @@ class Resolver:
         genes = targets.gene
         texts = pd.Series(identifiers.to_numpy(dtype=object), index=genes)
         added = _names(texts[genes >= AMBIGUOUS].dropna(), match, len(self.maps))
-        return Resolver(pa.concat_tables([self.names, added]), (*self.maps, name))
+        if match != Match.TRANSCRIPT:
+            return replace(self, names=pa.concat_tables([self.names, added]), maps=(*self.maps, name))
+        with pa.ipc.new_stream(sink := pa.BufferOutputStream(), added.schema, options=COMPRESSED) as stream:
+            stream.write_table(added)
+        return replace(
+            self,
+            maps=(*self.maps, name),
+            transcripts=(*self.transcripts, sink.getvalue().to_pybytes()),
+            transcript_prefixes=self.transcript_prefixes | _prefixes(added["key"]),
+        )
+
+    @cached_property
+    def _with_transcripts(self) -> "Resolver":
+        tables = [pa.ipc.open_stream(content).read_all() for content in self.transcripts]
+        return Resolver(pa.concat_tables([self.names, *tables]), self.maps)
 
     def for_platform(self, platform: str) -> "Resolver":
         """On a GEO platform a number is one of its own probes: no Entrez id, and no probe of another array."""
@@ -143,8 +164,10 @@ class Resolver:
     def resolve_column(self, ids: pd.Series) -> Matches:
         column = ids.astype("category")
         texts = pa.array(column.cat.categories.astype(str).to_numpy(dtype=object), pa.string())
-        gene, match = self._look_up(texts)
-        self._repair(texts, gene, match)
+        has_transcripts = self.transcripts and self.transcript_prefixes & _prefixes(pc.utf8_upper(texts))
+        resolver = self._with_transcripts if has_transcripts else self
+        gene, match = resolver._look_up(texts)
+        resolver._repair(texts, gene, match)
         codes = column.cat.codes.to_numpy()
         return Matches(
             np.append(gene, BLANK).astype(np.int32)[codes],
@@ -191,6 +214,11 @@ class Resolver:
 
 def names_platform(name: str, platform: str) -> bool:
     return bool(re.search(rf"(?i){re.escape(platform)}(?!\d)", name))
+
+
+def _prefixes(keys: pa.Array) -> set[str]:
+    """What comes before the first digit of each id."""
+    return set(pc.replace_substring_regex(keys, r"\d.*", "").unique().to_pylist())
 
 
 def _names(texts: pd.Series, match: Match, id_map: int = -1) -> pa.Table:

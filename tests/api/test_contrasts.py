@@ -119,6 +119,8 @@ def test_sheets(rank, tmp_path):
 @pytest.mark.parametrize("names", [("Up", "Down"), ("KO up-regulated", "KO down-regulated"), ("In KO", "In WT")])
 def test_halves_are_read_together(rank, tmp_path, names):
     halves = [limma(KO[KO["log2fc"] > 0]), limma(KO[KO["log2fc"] <= 0])]
+    if names[1] == "Down":
+        halves[1] = halves[1].rename(columns=str.upper)
     assert_is(rank(save_workbook(tmp_path / "halves.xlsx", **dict(zip(names, halves, strict=True)))), KO)
 
 

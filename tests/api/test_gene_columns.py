@@ -93,6 +93,11 @@ def test_row_numbers_do_not_stand_in_for_unknown_ids(rank, rows, name, cause):
         rank(table[:rows])
 
 
+def test_up_is_not_taken_for_the_gene_of_that_name(rank):
+    with pytest.raises(GenesiftError, match="'change' only sorts the rows into groups"):
+        rank(VALUES.assign(change=np.where(GENES["log2fc"] > 0, "up", "down")))
+
+
 def test_naming_a_column_does_not_make_row_numbers_genes(rank):
     with pytest.raises(GenesiftError, match="no column holds genes"):
         rank(VALUES.assign(n=ROW_NUMBERS, gene=GENES["symbol"]), gene_column="n")

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from experiment import truth
 
+from genesift.errors import GenesiftError
 from genesift.loader.expression.column_groups import Columns
 from genesift.loader.expression.results import read_results
 
@@ -72,6 +73,17 @@ def test_the_values_settle_the_scale_of_named_p_values():
 @pytest.mark.parametrize("others", [{}, {"p": P}, {"t": T}])
 def test_filtered_log_ratios_stay_log_ratios(rows, others):
     np.testing.assert_array_equal(read({"log2FC": LOG2, **others}, rows)["log2fc"], LOG2[rows])
+
+
+def test_signs_that_cannot_be_read_are_not_ignored():
+    with pytest.raises(GenesiftError, match="'Direction' seems to hold their signs, as KO, WT"):
+        read({"FC": SIZE, "Direction": np.where(LOG2 > 0, "KO", "WT")})
+
+
+def test_an_unnamed_last_column_does_not_shift_the_headings(write):
+    for columns in (["log2fc", "pvalue", "symbol"], ["entrez", "log2fc"]):
+        table = GENES[columns].assign(**{"": range(len(GENES))})
+        np.testing.assert_array_equal(read_results(write(table.to_csv(index=False))).values["log2fc"], LOG2)
 
 
 def test_the_largest_double_is_infinity():

@@ -208,7 +208,8 @@ def _explaining_repeats(
 
 def _filled(table: Table, position: int) -> pd.Series:
     """A supplement may name a contrast only in its first row."""
-    return table.text(position, optional=True, missing=("",)).astype(object).ffill().fillna("(blank)")
+    names = table.text(position, optional=True, missing=("",)).astype("string")
+    return names.str.replace(r"^(\d+)\.0$", r"\1", regex=True).ffill().fillna("(blank)").astype(object)
 
 
 def _joined_halves(parts: list[Part]) -> Iterator[Contrast]:

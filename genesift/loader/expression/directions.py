@@ -6,13 +6,14 @@ import numpy as np
 
 from genesift.arrays import Floats
 from genesift.loader.columns import plain
+from genesift.loader.id_columns import mostly
 from genesift.loader.table import Table
 
 REGULATED = r"(?:[\s_.-]?reg(?:ulat(?:ed|ion))?)?"
 UP = rf"up{REGULATED}|increased?|induced|higher|over[\s_-]?expressed|positive|↑"
 DOWN = rf"(?:down|dn){REGULATED}|decreased?|repressed|reduced|lower|under[\s_-]?expressed|negative|↓"
-NEITHER = (
-    r"n\.?s\.?|nc|no|na|none|0|unchanged|stable|neutral"
+NEITHER = re.compile(
+    r"(?i)n\.?s\.?|nc|no|na|none|0|unchanged|stable|neutral"
     r"|(not?|non|in)[\s_.-]?(sig(nificant|\.)?|deg?|diff|changed?)?"
 )
 # A strand is also + or -, and a flag also 1, so these count only under a heading that says what they are.
@@ -28,16 +29,20 @@ def split_direction(name: str) -> tuple[int, str]:
     return 0, name
 
 
+def is_headed_direction(table: Table, position: int) -> bool:
+    return bool(SIGN_HEADING.search(plain(table.names[position])))
+
+
 def directions_in(table: Table, position: int) -> Floats | None:
     """1, -1 or 0 for each row, if this column says which way the genes move."""
-    signs = SIGNS if SIGN_HEADING.search(plain(table.names[position])) else {}
+    signs = SIGNS if is_headed_direction(table, position) else {}
 
     def sign_of(cell: str) -> int | None:
-        if re.fullmatch(NEITHER, cell, re.IGNORECASE):
+        if NEITHER.fullmatch(cell):
             return 0
         return signs.get(cell.lower()) or split_direction(cell)[0] or None
 
-    if any(sign_of(cell) is None for cell in table.sample(position)):
+    if not mostly(table.sample(position) or ["-"], lambda cell: sign_of(cell) is not None, share=0.9):
         return None
     cells = table.text(position, optional=True, missing=("",))
     found = np.array([*(sign_of(cell) or 0 for cell in cells.cat.categories), 0], dtype=float)[cells.cat.codes]

@@ -7,6 +7,7 @@ from itertools import combinations
 from typing import Literal, TypeAlias
 
 from genesift.loader.columns import plain
+from genesift.loader.id_columns import mostly
 from genesift.loader.table import Table
 
 Role: TypeAlias = Literal["ratio", "pvalue", "padj", "statistic", "squared statistic", "mean"]
@@ -90,7 +91,13 @@ def headings_of(table: Table) -> dict[int, Heading]:
         parsed[effect] = Heading("ratio", "b", "")
     if table.find("logfoldchanges") is not None and (scores := table.find("scores")) is not None:
         parsed[scores] = Heading("statistic", "scores", "")
-    return {position: each for position, each in parsed.items() if each and table.is_numeric(position, if_empty=True)}
+    # Numbers in a spelling that we cannot read keep their role, so that the error names them.
+    has_numbers = re.compile(r"[^A-Za-z]*\d[^A-Za-z]*").fullmatch
+    return {
+        position: each
+        for position, each in parsed.items()
+        if each and (table.is_numeric(position, if_empty=True) or mostly(table.sample(position), has_numbers))
+    }
 
 
 def value_columns(table: Table) -> set[int]:

@@ -10,12 +10,12 @@ from genesift.arrays import Floats
 from genesift.loader.document import Document, Readable
 from genesift.loader.expression.column_groups import Columns
 from genesift.loader.expression.contrasts import Contrast, Part, choose_contrasts, contrasts_in
-from genesift.loader.expression.directions import directions_in
+from genesift.loader.expression.directions import NEITHER, directions_in, is_headed_direction
 from genesift.loader.expression.effects import capped, log2_ratios, probabilities, with_infinities
 from genesift.loader.expression.headings import Heading, Role, parse_heading
 from genesift.loader.id_columns import Ids, id_columns
 from genesift.loader.limits import RESULTS
-from genesift.loader.table import Table
+from genesift.loader.table import Table, listed
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,9 +83,9 @@ class _Reader:
         found = [id_columns(table, part.columns.others, self.columns.gene) for part, table in self.parts]
         if len(found) == 1:
             return found[0]
-        # Halves that stand side by side have the same headings, at other numbers.
-        frames = [each.columns.rename(columns=lambda label: label.partition(" (column")[0]) for each in found]
-        frames = [frame.loc[:, ~frame.columns.duplicated()].astype(object) for frame in frames]
+        # The halves may spell their headings differently, and side by side they have other column numbers.
+        upper, lower = (each.columns.astype(object) for each in found)
+        frames = [upper, lower.set_axis(upper.columns, axis=1) if upper.shape[1] == lower.shape[1] else lower]
         return replace(found[0], columns=pd.concat(frames).astype("category"))
 
     def _label(self, role: Role) -> str:
@@ -144,7 +144,21 @@ class _Reader:
             signs, origin = np.sign(statistic), self._label("statistic")
         if (falls := (signs < 0) & (log2fc > 0)).any():
             self.notes.append(f"The ratios have no sign, so it is taken from {origin}.")
+            if unsigned := np.count_nonzero(~(np.abs(signs) > 0) & (log2fc > 0)):
+                self.notes.append(f"Rows without a sign, which are taken to rise: {unsigned:,}.")
+        elif self._label("ratio"):
+            self._check_no_signs_are_missed()
         return np.where(falls, -log2fc, log2fc)
+
+    def _check_no_signs_are_missed(self) -> None:
+        part, table = self.parts[0]
+        for position in (position for position in part.columns.others if is_headed_direction(table, position)):
+            words = sorted(set(table.sample(position)))
+            if len({word for word in words if not NEITHER.fullmatch(word)}) > 1:
+                raise table.document.error(
+                    f"no ratio is negative, and '{table.label(position)}' seems to hold their signs, as "
+                    f"{listed(words, 4)}. Write those as up and down, or delete the column."
+                )
 
     def _directions(self) -> tuple[Floats, str]:
         """Which way each row's gene moves, by the name of its sheet or by a column of words, and which that is."""

@@ -80,7 +80,7 @@ class Sheet:
         is_case, used = (groups == _key(case)).to_numpy(), groups.isin([_key(case), _key(control)]).to_numpy()
         if (absent := used & (self.columns < 0)).any():
             raise GenesiftError(
-                f"{self.name}: not in the matrix, or not just once: {listed(list(self.fields.index[absent]))}."
+                f"{self.name}: not in the matrix, or not just once: {listed(list(self.fields.index[absent].unique()))}."
             )
         # nf-core's sheets have a row for each lane. A sample's rows must agree in all that is used of them.
         facts = pd.DataFrame({"column": self.columns, "group": groups.to_numpy()})

@@ -14,7 +14,8 @@ ATTRIBUTES = {
     "symbol": re.compile(r'gene(?:_name)? "([^"]+)"'),
     "biotype": re.compile(r'gene_(?:bio)?type "([^"]+)"'),
 }
-TRANSCRIPT = re.compile(r'transcript_id "([^"]+)"')
+# RefSeq makes up such names for tRNAs and the like, which no quantifier reports.
+TRANSCRIPT = re.compile(r'transcript_id "(?!unassigned_|unknown_)([^"]+)"')
 
 
 @dataclass
