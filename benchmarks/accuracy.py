@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 from harness import HUMAN, cohort, data_folder, load, scratch_database
 
-from genesift.api.session import Genesift
+from genesift import Genesift
 
 MORE_HUMAN = [
     ("network", "knowledge/biogrid/human.biogrid.entrez_pairs.tsv.gz", "biogrid"),

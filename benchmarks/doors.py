@@ -9,9 +9,9 @@ from pathlib import Path
 
 from harness import HUMAN, TABLES, cohort, command, data_folder, flags, load, scratch_database, seconds
 
-from genesift.api.demo import EXAMPLE, load_example
-from genesift.api.session import Genesift
+from genesift import Genesift
 from genesift.cypher.library import library
+from genesift.workflows.administer.demo import EXAMPLE, load_example
 
 Door = tuple[str, list[object], Callable[[], object] | None]
 

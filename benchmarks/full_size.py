@@ -13,7 +13,7 @@ import pyarrow.csv
 from doors import library_times
 from harness import HUMAN, TABLES, command, compare, data_folder, flags, load, py2neo_load, scratch_database
 
-from genesift.api.session import Genesift
+from genesift import Genesift
 
 PAIRS = 6_850_000
 INFO = "knowledge/string/9606.protein.info.v12.0.txt.gz"

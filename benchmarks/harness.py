@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import genesift
-from genesift.api.session import Genesift
+from genesift import Genesift
 
 STRING = "knowledge/string/human.string_v11.0.edges.tsv.gz"
 TABLES = "expression/knockouts/tables"

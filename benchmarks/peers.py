@@ -25,7 +25,7 @@ from harness import (
     seconds,
 )
 
-from genesift.api.session import Genesift
+from genesift import Genesift
 from genesift.server.java import Java
 
 MULTIXRANK = """

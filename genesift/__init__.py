@@ -1,14 +1,16 @@
 """genesift tells a geneticist which genes to follow up. Start with `genesift.connect()`."""
 
 import os
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from genesift.errors import GenesiftError
 
 if TYPE_CHECKING:
-    from genesift.api.session import Genesift
+    from genesift.database import Genesift
+    from genesift.model.ranking import Ranking
 
-__all__ = ["GenesiftError", "connect"]
+__all__ = ["Genesift", "GenesiftError", "Ranking", "connect"]
 __version__ = "0.1.0"
 
 
@@ -23,8 +25,25 @@ def connect(
 ) -> "Genesift":
     """Open a database: the server at `uri` or `NEO4J_URI`, or else the local one, which starts when needed.
 
-    `home` moves the local data, as `GENESIFT_HOME` does. `demo` opens the demo's own local database.
+    Parameters
+    ----------
+    uri, username, password, database : str, optional
+        Another server's, by default from the variables `NEO4J_URI`, `NEO4J_USERNAME` and so on.
+    home : path, optional
+        Moves the local data, as `GENESIFT_HOME` does.
+    demo : bool
+        Open the demo's own local database.
     """
-    from genesift.api.session import Genesift
+    from genesift.database import Genesift
 
     return Genesift.open(uri, username, password, database, home, demo)
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> type:
+        """These classes need pandas, which the command line's help must not wait for."""
+        modules = {"Genesift": "genesift.database", "Ranking": "genesift.model.ranking"}
+        if name not in modules:
+            raise AttributeError(f"module 'genesift' has no attribute '{name}'")
+        return getattr(import_module(modules[name]), name)

@@ -1,7 +1,9 @@
 """Where genesift keeps things on this machine."""
 
 import os
-import tempfile
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import platformdirs
@@ -25,12 +27,20 @@ def private_folder(path: Path) -> Path:
     return path
 
 
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a draft beside the path, with the same ending. It takes the path's place only if all goes well."""
+    draft = path.with_name(f".draft-{secrets.token_hex(4)}-{path.name[-100:]}")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
 def write_atomically(path: Path, *parts: bytes) -> None:
     """Write a file that only its owner can read, whole or not at all."""
-    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".draft-")
-    try:
-        with os.fdopen(handle, "wb") as file:
+    with replacing(path) as draft:
+        draft.touch(0o600)
+        with draft.open("wb") as file:
             file.writelines(parts)
-        Path(draft).replace(path)
-    finally:
-        Path(draft).unlink(missing_ok=True)

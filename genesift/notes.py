@@ -4,7 +4,14 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from genesift.errors import Message
+
 log = logging.getLogger("genesift")
+
+
+def advise(text: str) -> None:
+    """Tell the user something that names a parameter. It is no part of a run's notes, which outlive the command."""
+    log.info("%s", Message(text))
 
 
 @contextmanager
@@ -23,9 +30,9 @@ class Notes(list[str]):
     """What a run tells the user as it goes, kept for its report."""
 
     def __init__(self, quiet: bool = False) -> None:
-        self.level = logging.DEBUG if quiet else logging.INFO
+        self.quiet = quiet
 
     def add(self, *sentences: str) -> None:
         for sentence in sentences:
-            log.log(self.level, "%s", sentence)
+            log.log(logging.DEBUG if self.quiet else logging.INFO, "%s", sentence)
             self.append(sentence)

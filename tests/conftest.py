@@ -1,7 +1,8 @@
-"""Tests share one real Neo4j, in a home folder of their own, whatever NEO4J_URI says.
+"""The tests of a process share one real Neo4j, in a home folder of their own, whatever NEO4J_URI says.
 
-It holds nothing (`db`), the toy files (`toy`), the bundled example (`example`) or the real data (`real`).
-Tests are run in an order that loads the last two only once.
+It holds nothing (`db`), the toy files (`toy`), the bundled example (`example`) or the real data (`real`). Each test
+gets what it asks for, in any order. They are sorted only so that the last two are loaded once.
+Tests of workflows that store nothing use `in_memory`, which needs no server.
 """
 
 import io
@@ -16,12 +17,13 @@ import pandas as pd
 import pytest
 from hypothesis import settings
 from long_term_server import long_term_server
+from memory import InMemory
 from toy import GENES, NETWORK, POSITIONS
 
 import genesift
-from genesift.api.demo import demo_rankings, load_example
 from genesift.cli import main
 from genesift.notes import log
+from genesift.workflows.administer.demo import EXAMPLE, KNOWLEDGE, demo_rankings, load_example
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
@@ -34,8 +36,13 @@ def pytest_addoption(parser):
     parser.addoption("--neo4j-5.26", action="store_true", dest="long_term", help="test against Neo4j 5.26")
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
+    """Two processes share the work, each with its own server. One of them gets all tests of the loaded data."""
     items.sort(key=lambda item: [stage in item.fixturenames for stage in reversed(STAGES)])
+    for item in items:
+        if "neo4j" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("loaded" if "holding" in item.fixturenames else "empty"))
     if config.option.long_term:
         items[:] = [item for item in items if "neo4j" in item.fixturenames and not item.get_closest_marker("local")]
 
@@ -102,22 +109,64 @@ def toy(db, write):
 
 
 @pytest.fixture(scope="session")
-def example(neo4j):
-    """The demo's knowledge, and its runs `brca` and `foxa2`."""
-    load_example(emptied(neo4j))
-    list(demo_rankings(neo4j))
-    return neo4j
+def holding(neo4j):
+    """Fill the database, unless taking out what the last test added brings it back to that."""
+    left = {}
+
+    def state():
+        size = neo4j.query("RETURN COUNT { () } AS nodes, COUNT { ()-->() } AS links").iloc[0].tolist()
+        return {source.id for source in neo4j.snapshot().sources}, set(neo4j.runs()["name"]), size
+
+    def hold(fill):
+        if fill.__name__ in left and left[fill.__name__][0] <= state()[0]:
+            sources, runs, _ = left[fill.__name__]
+            for name in state()[1] - runs:
+                neo4j.delete_run(name)
+            for source in (source for source in neo4j.snapshot().sources[::-1] if source.id not in sources):
+                neo4j.remove_source(source.name, kind=source.kind, species=source.species)
+        if left.get(fill.__name__) != state():
+            fill(emptied(neo4j))
+            left[fill.__name__] = state()
+        return neo4j
+
+    return hold
 
 
 @pytest.fixture
-def rank(example):
-    """Rank on the example's network, and store nothing."""
-    return lambda table=None, **options: example.rank_network(table, store=False, **options)
+def example(holding):
+    """The demo's knowledge, and its runs `brca` and `foxa2`."""
+
+    def fill_with_example(db):
+        load_example(db)
+        list(demo_rankings(db))
+
+    return holding(fill_with_example)
 
 
 @pytest.fixture(scope="session")
-def real(neo4j, data):
-    emptied(neo4j)
+def in_memory(tmp_path_factory):
+    """The demo's knowledge, without a server."""
+    db = InMemory(tmp_path_factory.mktemp("memory"))
+    for kind, file, name in KNOWLEDGE:
+        db = db.plus(kind, EXAMPLE / file, name)
+    return db
+
+
+@pytest.fixture
+def rank(in_memory):
+    """Rank on the example's network, and store nothing."""
+    return lambda table=None, **options: in_memory.rank_network(table, store=False, **options)
+
+
+@pytest.fixture
+def real(holding, data):
+    def fill_with_real_data(db):
+        load_real_data(db, data)
+
+    return holding(fill_with_real_data)
+
+
+def load_real_data(db, data):
     for kind, file, name in [
         ("genes", "genes/Homo_sapiens.gene_info.gz", None),
         ("genes", "genes/Mus_musculus.gene_info.gz", None),
@@ -128,8 +177,7 @@ def real(neo4j, data):
         ("modules", "msigdb/h.all.v2023.2.Hs.symbols.gmt", "hallmarks"),
         ("diseases", "disease/intogen_2023-05-31.Compendium_Cancer_Genes.tsv.gz", "intogen"),
     ]:
-        neo4j.load(kind, data / "knowledge" / file, name=name)
-    return neo4j
+        db.load(kind, data / "knowledge" / file, name=name)
 
 
 @dataclass
@@ -157,6 +205,20 @@ def cli(neo4j, monkeypatch, capsys):
         return Outcome(str(stop.value.code or ""), *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def manifest(tmp_path):
+    """Eight knockouts in two collections, made by moving FOXA2's result in the example to other genes."""
+    groups = {"samples": EXAMPLE / "foxa2.samples.tsv", "case": "knockout", "control": "control"}
+    table = genesift.connect().differential(EXAMPLE / "foxa2.expression.tsv.gz", **groups)
+    targets = ["FOXA2", "TP53", "MYC", "BRCA1", "PAX6", "EGFR", "GATA3", "KRAS"]
+    for gene in targets:
+        swapped = table.assign(gene=table["gene"].replace({"FOXA2": gene, gene: "FOXA2"}))
+        swapped[["gene", "log2fc", "pvalue", "statistic"]].to_csv(tmp_path / f"{gene}.csv", index=False)
+    rows = {"gene": targets, "file": [f"{gene}.csv" for gene in targets], "collection": ["a", "b"] * 4}
+    pd.DataFrame(rows).to_csv(tmp_path / "manifest.csv", index=False)
+    return tmp_path / "manifest.csv"
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import false_discovery_control, norm
 
-from genesift.api.demo import EXAMPLE
+from genesift.workflows.administer.demo import EXAMPLE
 
 
 @cache

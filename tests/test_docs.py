@@ -5,9 +5,10 @@ import shlex
 from pathlib import Path
 
 import pytest
+from toy import HEAT
 
-from genesift.api.demo import EXAMPLE
 from genesift.cypher.library import library
+from genesift.workflows.administer.demo import EXAMPLE
 
 ROOT = Path(__file__).parent.parent
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
@@ -23,10 +24,7 @@ def clone(example, tmp_path, monkeypatch):
     (tmp_path / "genesift").mkdir()
     (tmp_path / "genesift" / "example").symlink_to(EXAMPLE)
     monkeypatch.chdir(tmp_path)
-    before = set(example.runs()["name"])
-    yield tmp_path
-    for name in set(example.runs()["name"]) - before:
-        example.delete_run(name)
+    return tmp_path
 
 
 @pytest.mark.parametrize("page", ["tutorial.md", "graph.md"])
@@ -41,12 +39,25 @@ def test_commands(clone, cli, page):
             assert outcome.table["gene"][0] == "FOXA2"
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name)
-def test_code(clone, page):
-    for block in blocks(page, "python"):
-        names = {}
-        exec(block.replace("demo=True", ""), names)
-        assert len(names) > 1
+def test_the_python_page(clone, capsys):
+    (code,) = blocks(ROOT / "docs" / "python.md", "python")
+    names = {}
+    exec(code.replace("demo=True", ""), names)
+    assert names["ranking"].table["gene"][0] == "FOXA2"
+    assert f"{names['ranking'].table['score'][0]:.3f}"[:-1] in capsys.readouterr().out
+    assert "FOXA2" in (clone / "four.html").read_text(encoding="utf-8")
+
+
+def test_the_worked_example_of_heat():
+    (code,) = blocks(ROOT / "docs" / "network-methods.md", "python")
+    names = {}
+    exec(code, names)
+    assert names["scores"] == pytest.approx(list(HEAT.values()), abs=1e-6)
+
+
+def test_no_other_page_has_code_that_is_not_run():
+    with_code = {page.name for page in PAGES if blocks(page, "python")}
+    assert with_code == {"python.md", "network-methods.md", "CONTRIBUTING.md"}
 
 
 def test_links_lead_somewhere_and_every_query_is_listed():

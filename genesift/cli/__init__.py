@@ -10,11 +10,12 @@ import typer
 
 from genesift import __version__
 from genesift.cli import benchmark, database, knowledge, rank, results
-from genesift.cli.context import new_app, state
-from genesift.errors import GenesiftError
+from genesift.cli.commands import App, as_flag
+from genesift.cli.context import state
+from genesift.errors import GenesiftError, Message
 from genesift.notes import log
 
-app = new_app("Tells a geneticist which genes to follow up. Start with `genesift demo`.")
+app = App("Tells a geneticist which genes to follow up. Start with `genesift demo`.")
 for commands in (rank.top_level, knowledge.app, results.app):
     app.add_typer(commands)
 app.add_typer(rank.app, name="rank")
@@ -44,6 +45,7 @@ class _Stderr(logging.Handler):
     """Looks up sys.stderr for each note, because a progress bar swaps it."""
 
     def emit(self, record: logging.LogRecord) -> None:
+        record.args = tuple(each.spelled(as_flag) if isinstance(each, Message) else each for each in record.args or ())
         print(record.getMessage(), file=sys.stderr)
 
 
@@ -55,7 +57,7 @@ def main() -> None:
     try:
         app()
     except GenesiftError as error:
-        sys.exit(f"Error: {error}")
+        sys.exit(f"Error: {error.spelled(as_flag)}")
     except OSError as error:
         sys.exit(f"Error: {error.strerror or error}{f': {os.fsdecode(error.filename)}' if error.filename else ''}")
     except MemoryError:

@@ -1,18 +1,22 @@
 """`benchmark`: how well the methods find genes that are known."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from genesift.cli import context as option
-from genesift.cli.context import assignments, given, new_app, state, text
+from genesift.cli.commands import App, assignments
+from genesift.cli.context import state, text
 from genesift.cli.printing import destination, save, show
+from genesift.errors import GenesiftError
 from genesift.notes import log
 
-app = new_app("Measure the methods' accuracy, beside controls.")
+app = App("Measure the methods' accuracy, beside controls.")
 
-Refit = Annotated[Path | None, text("Only fit the default method's weights on these cases, and write them.", "FILE")]
+Refit = Annotated[
+    Path | None, text("Only fit the default method on these cases, and write a file for --weights.", "FILE")
+]
 SHOWN = [
     "method",
     "measure",
@@ -27,26 +31,11 @@ SHOWN = [
 ]
 
 
-@app.command()
+@app.command_for("KnockoutRequest", lists_parameters=True)
 def knockouts(
+    context: Context,
     manifest: Annotated[Path, Argument(help="A table of experiments, with the columns gene and file.")],
-    method: Annotated[list[str] | None, text("May be repeated. Default: all but ridge.")] = None,
-    measure: Annotated[list[str] | None, text("May be repeated. Default: all three.")] = None,
-    network: Annotated[list[str] | None, text("May be repeated, to compare; a+b combines two.")] = None,
-    grid: Annotated[
-        list[str] | None,
-        Option("--grid", "--param", help="Values of a parameter to try.", metavar="NAME=A,B"),
-    ] = None,
-    direction: Annotated[list[str] | None, text("blend: down, up or either; may be repeated.")] = None,
-    preprocess: Annotated[list[str] | None, text("For CEL folders: rma, mas5 or gcrma; may be repeated.")] = None,
-    species: Annotated[str | None, text("Use only this species' experiments.")] = None,
-    min_score: option.MinScore = None,
-    from_matrices: Annotated[bool, Option("--from-matrices", help="Test the matrices, not the result tables.")] = False,
-    cross_validate: Annotated[
-        bool, Option("--cross-validate", help="Refit blend without each collection in turn.")
-    ] = False,
-    maskings: Annotated[int | None, text("Random draws for the masked control [1].", "N")] = None,
-    seed: option.Seed = None,
+    grid: Annotated[list[str] | None, Option("--grid", "--param", metavar="NAME=A,B")] = None,
     out: Annotated[
         Path | None, text("Write the summary, and beside it NAME.ranks.tsv and NAME.roc.html.", "FILE")
     ] = None,
@@ -57,25 +46,14 @@ def knockouts(
     from genesift.report.page import render_roc
 
     out, refit = destination(out, manifest), destination(refit, manifest)
+    options = context.obj
     if refit:
-        write_text(
-            refit,
-            state.db.fit_blend(manifest, network="+".join(network or []), species=species, seed=seed or 0),
-        )
+        network = "+".join(options.pop("networks", []))
+        if unused := options.keys() - {"species", "seed"}:
+            raise GenesiftError(f"‹{min(unused)}› is not used with ‹refit›. Leave it out.")
+        write_text(refit, state.db.fit_blend(manifest, network=network, **options))
         return
-    values = {name: text.split(",") for name, text in assignments(grid, typed=False).items()}
-    lists = {"methods": method, "measures": measure, "networks": network, "preprocess": preprocess}
-    options: dict[str, Any] = {name: _split(items) for name, items in lists.items() if items}
-    values |= {"direction": _split(direction)} if direction else {}
-    scalars = given({"species": species, "min_score": min_score, "maskings": maskings, "seed": seed})
-    result = state.db.benchmark_knockouts(
-        manifest,
-        grid=values,
-        from_matrices=from_matrices,
-        cross_validate=cross_validate,
-        **options,
-        **scalars,
-    )
+    result = state.db.benchmark_knockouts(manifest, grid=assignments(grid), **options)
     varying = [name for name in ("parameters", "network", "preprocess") if result.summary[name].nunique() > 1]
     show(result.summary[SHOWN + varying])
     if out:
@@ -85,46 +63,23 @@ def knockouts(
         log.info("Wrote the ROC curves to %s", out.with_suffix(".roc.html"))
 
 
-@app.command()
+@app.command_for("DiseaseRequest")
 def diseases(
+    context: Context,
     manifest: Annotated[Path | None, Argument(help="A table of several diseases, in place of --disease.")] = None,
-    disease: option.Disease = None,
-    known: option.Known = None,
-    expression: option.Expression = None,
-    samples: option.Samples = None,
-    case: option.Case = None,
-    control: option.Control = None,
-    paired: option.Paired = None,
-    method: Annotated[list[str] | None, text("May be repeated. Default: all that the data allow.")] = None,
-    other_disease: Annotated[str | None, text("Also rank from this disease's genes, as a control.")] = None,
-    species: option.Species = None,
-    modules: option.Modules = None,
-    network: option.Networks = None,
-    folds: Annotated[int | None, text("Into how many parts to deal the known genes [3].", "N")] = None,
-    keep_disease_lists: Annotated[
-        bool, Option("--keep-disease-lists", help="Keep modules that list disease genes.")
-    ] = False,
-    rounds: option.Rounds = None,
-    seed: option.Seed = None,
     parameters: option.Parameters = None,
     out: option.Out = None,
     refit: Refit = None,
 ) -> None:
     """Hide a third of a disease's known genes, rank with the rest, and score the hidden ones."""
-    options = assignments(
-        parameters, onto=given(locals(), "method", "parameters", "out", "refit", "keep_disease_lists")
-    )
     from genesift.report.files import write_text
 
-    out, refit = (destination(file, manifest, expression, samples, known) for file in (out, refit))
+    options = assignments(parameters, onto=context.obj)
+    out, refit = (destination(file, manifest, *options.values()) for file in (out, refit))
     if refit:
-        write_text(refit, state.db.fit_consensus(**options))
+        write_text(refit, state.db.fit_consensus(manifest, **options))
         return
-    table = state.db.benchmark_diseases(methods=_split(method), keep_disease_lists=keep_disease_lists, **options)
+    table = state.db.benchmark_diseases(manifest, **options)
     show(table)
     if out:
         save(table, out)
-
-
-def _split(items: list[str] | None) -> list[str]:
-    return [part.strip() for item in items or [] for part in item.split(",")]

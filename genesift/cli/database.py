@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from genesift.cli.context import new_app, state
+from genesift.cli.commands import App
+from genesift.cli.context import state
 from genesift.errors import GenesiftError
 
 if TYPE_CHECKING:
     from genesift.server.local import LocalServer
 
-app = new_app("Start, stop, browse, back up and restore the local Neo4j.")
+app = App("Start, stop, browse, back up and restore the local Neo4j.")
 
 
 @app.command()

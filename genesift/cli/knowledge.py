@@ -6,16 +6,17 @@ from typing import Annotated
 from typer import Argument, Context, Option
 
 from genesift.cli import context as option
-from genesift.cli.context import given, new_app, state, text
+from genesift.cli.commands import App
+from genesift.cli.context import state, text
 from genesift.cli.printing import destination, save, show, show_answer
 from genesift.errors import GenesiftError
+from genesift.model.kinds import KINDS
 from genesift.notes import log
 
-app = new_app()
-sources_app = new_app("List the loaded sources; remove one, or make it the default.", no_args_is_help=False)
+app = App()
+sources_app = App("List the loaded sources; remove one, or make it the default.", no_args_is_help=False)
 
 Kind = Annotated[str | None, text("The source's kind, where several have its name.")]
-KINDS = "genes, positions, ids, orthologues, go, annotations, modules, diseases or network"
 
 
 @app.command()
@@ -33,24 +34,16 @@ def fetch(
         raise GenesiftError(f"Some sources failed. The rest are kept; run the command again to finish.{causes}")
 
 
-@app.command()
+@app.command_for("LoadRequest")
 def load(
-    kind: Annotated[str, Argument(help=f"{KINDS}.")],
+    context: Context,
+    kind: Annotated[str, Argument(help=f"{', '.join(KINDS)}.")],
     file: Annotated[Path, Argument(help="Its format is recognised by its content.")],
-    name: Annotated[str | None, text("The source's name. Default: the file's.")] = None,
-    species: option.Species = None,
-    replace: Annotated[bool, Option("--replace", help="Replace the source of that name.")] = False,
     dropped: Annotated[Path | None, text("Write the dropped rows, with the reasons.", "FILE")] = None,
-    weight: Annotated[str | None, text("network: the column of weights.", "COLUMN")] = None,
-    genetic: Annotated[bool, Option("--genetic", help="network: keep BioGRID's genetic interactions.")] = False,
-    disease_column: Annotated[str | None, text("diseases: the column of diseases.", "COLUMN")] = None,
-    names: Annotated[Path | None, text("diseases: a table of disease ids and names.", "FILE")] = None,
-    assembly: Annotated[str | None, text("positions: their assembly, where the file does not show it.")] = None,
 ) -> None:
     """Load a file of genes, positions, id maps, orthologues, GO, modules, diseases or edges."""
-    options = given(locals(), "dropped")
-    dropped = destination(dropped, file, names)
-    loaded = state.db.load(**options)
+    dropped = destination(dropped, file, *context.obj.values())
+    loaded = state.db.load(kind, file, **context.obj)
     print(loaded)
     if dropped and loaded.changed:
         save(loaded.dropped, dropped)

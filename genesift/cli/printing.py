@@ -1,17 +1,16 @@
 """Results on stdout: aligned for a terminal, and tab-separated with a header when piped."""
 
-import json
 import re
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from genesift.notes import log
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from genesift.api.answer import Answer
+    from genesift.model.answer import Answer
 
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 PROSE_COLUMNS = (
@@ -32,8 +31,10 @@ PROSE_COLUMNS = (
 def show(table: "pd.DataFrame", title: str | None = None, piped_only: tuple[str, ...] = ()) -> None:
     if table.columns.empty:
         return
+    from genesift.report.files import as_cell
+
     if not sys.stdout.isatty():
-        flat = {name: column.map(_flat) for name, column in table.items() if column.dtype == object}
+        flat = {str(name): column.map(as_cell) for name, column in table.items() if column.dtype == object}
         table.assign(**flat).to_csv(sys.stdout, sep="\t", index=False, lineterminator="\n")
         return
     from rich import box
@@ -52,7 +53,7 @@ def show(table: "pd.DataFrame", title: str | None = None, piped_only: tuple[str,
     for name, column in table.items():
         is_number = column.dtype.kind in "iuf"
         grid.add_column(
-            Text(name),
+            Text(str(name)),
             justify="right" if is_number else "left",
             no_wrap=is_number or name not in PROSE_COLUMNS,
             overflow="fold",
@@ -60,7 +61,7 @@ def show(table: "pd.DataFrame", title: str | None = None, piped_only: tuple[str,
     for row in table.astype(object).where(table.notna(), "").to_numpy().tolist():
         grid.add_row(
             *(
-                Text(f"{value:.4g}" if isinstance(value, float) else CONTROL_CHARACTERS.sub(" ", str(_flat(value))))
+                Text(f"{value:.4g}" if isinstance(value, float) else CONTROL_CHARACTERS.sub(" ", str(as_cell(value))))
                 for value in row
             )
         )
@@ -88,9 +89,3 @@ def destination(out: Path | None, *inputs: object) -> Path | None:
     from genesift.report.files import writable
 
     return out and writable(out, *inputs)
-
-
-def _flat(value: Any) -> Any:
-    if isinstance(value, list) and not any(isinstance(item, list | dict) for item in value):
-        return "|".join(map(str, value))
-    return json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, list | dict) else value

@@ -6,12 +6,13 @@ from typing import Annotated
 from typer import Argument, Context, Option
 
 from genesift.cli import context as option
-from genesift.cli.context import assignments, new_app, state, text
+from genesift.cli.commands import App, as_json, assignments
+from genesift.cli.context import state, text
 from genesift.cli.printing import destination, save, show, show_answer
 from genesift.notes import log
 
-app = new_app()
-runs_app = new_app("List the stored runs; show, compare or delete them.", no_args_is_help=False)
+app = App()
+runs_app = App("List the stored runs; show, compare or delete them.", no_args_is_help=False)
 
 Run = Annotated[str | None, Argument(help="Default: the newest run.", show_default=False)]
 
@@ -58,16 +59,18 @@ def query(
     out: option.Out = None,
 ) -> None:
     """Run a query of the library, or any Cypher."""
-    from genesift.api.queries import is_name, queries
     from genesift.cypher.library import named
+    from genesift.workflows.explain.queries import is_name, queries
 
     if cypher is None:
         show(queries())
     elif show_cypher:
-        print(named(cypher).for_browser(assignments(parameters, typed=False)))
+        print(named(cypher).for_browser(assignments(parameters)))
     else:
         out = destination(out)
-        table = state.db.query(cypher, assignments(parameters, typed=not is_name(cypher)), write=write)
+        # The library knows the types of its queries' parameters, and other Cypher does not.
+        values = {name: value if is_name(cypher) else as_json(value) for name, value in assignments(parameters).items()}
+        table = state.db.query(cypher, values, write=write)
         save(table, out) if out else show(table)
         if table.empty and is_name(cypher):
             log.info("No rows. Symbols and names must be spelt as in the graph; `find_disease` looks diseases up.")

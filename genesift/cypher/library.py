@@ -31,7 +31,7 @@ class Query:
         """All parameters. Text stays text, unless the default is a number."""
         if unknown := given.keys() - self.defaults.keys() - self.required.keys():
             raise GenesiftError(f"{self.name} has no parameter {min(unknown)}. It takes: {self.signature or 'none'}.")
-        if missing := [f"--param {name}=… ({what})" for name, what in self.required.items() if name not in given]:
+        if missing := [f"the parameter {name} ({what})" for name, what in self.required.items() if name not in given]:
             raise GenesiftError(f"{self.name} needs {' and '.join(missing)}.")
         return {**self.defaults, **{name: self._typed(name, value) for name, value in given.items()}}
 
@@ -52,7 +52,7 @@ class Query:
         kind = type(self.defaults.get(name))
         try:
             return kind(value) if kind in (int, float) else value
-        except ValueError:
+        except (TypeError, ValueError):
             raise GenesiftError(f"{name} of {self.name} must be a number such as {self.defaults[name]}.") from None
 
 

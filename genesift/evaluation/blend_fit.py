@@ -14,7 +14,7 @@ import pandas as pd
 from genesift.errors import GenesiftError
 from genesift.evaluation.knockout_cases import Knockouts, placed_knockouts
 from genesift.evaluation.knockouts import rank_targets
-from genesift.ranking.network import TERMS, Blend, Response
+from genesift.ranking.network import TERMS, Blend, Ranker, Response
 from genesift.ranking.network.evidence import Evidence
 
 RANKERS = (Blend(direction="either"), Blend(direction="down"))
@@ -33,13 +33,13 @@ def fit_blend(species: Sequence[Knockouts], seed: int = 0) -> str:
     counts = _collections(placed).value_counts().sort_index()
     content = {
         "experiments": {str(name): int(count) for name, count in counts.items()},
-        **{ranker.model: pairs.fit(list(ranker.possible_terms)) for ranker in RANKERS},
+        **{ranker.model: pairs.fit(list(ranker.parts)) for ranker in RANKERS},
     }
     return json.dumps(content, indent=2) + "\n"
 
 
 def cross_validate_blend(
-    species: Sequence[Knockouts], rankers: Sequence[Blend] = RANKERS, seed: int = 0, maskings: int = 1
+    species: Sequence[Knockouts], rankers: Sequence[Ranker] = RANKERS, seed: int = 0, maskings: int = 1
 ) -> pd.DataFrame:
     """Ranks as `knockouts.evaluate` gives them, each from terms and weights chosen without its collection."""
     placed = placed_knockouts(species)
@@ -49,11 +49,11 @@ def cross_validate_blend(
     pairs, tables = Pairs.of(placed, folds, seed), []
     for ranker in rankers:
         for fold in sorted(set(folds.values())):
-            refitted = ranker.with_weights(pairs.without(fold).fit(list(ranker.possible_terms)))
+            refitted = ranker.with_parameters(weights=pairs.without(fold).fit(list(ranker.parts)))
             held_out = [name for name in folds if folds[name] == fold]
             for cases in placed:
                 if (chosen := _collections([cases]).isin(held_out).to_numpy()).any():
-                    tables.append(rank_targets(cases, refitted, seed, maskings)[chosen])
+                    tables.append(rank_targets(cases, refitted, seed, maskings)[chosen].assign(parameters=ranker.label))
     return pd.concat(tables, ignore_index=True)
 
 
@@ -66,7 +66,7 @@ def assign_folds(species: Sequence[Knockouts]) -> dict[str, int]:
 
 
 def _collections(species: Sequence[Knockouts]) -> pd.Series:
-    return pd.concat([cases.experiments["collection"] for cases in species]).astype(str)
+    return pd.concat([cases.experiments for cases in species])["collection"].astype(str)
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.stats import bootstrap
 
 
 def mean_interval(values: ArrayLike, level: float = 0.95, resamples: int = 2000, seed: int = 0) -> tuple[float, float]:
@@ -10,6 +11,6 @@ def mean_interval(values: ArrayLike, level: float = 0.95, resamples: int = 2000,
     sample = sample[~np.isnan(sample)]
     if len(sample) < 2:
         return np.nan, np.nan
-    means = np.random.default_rng(seed).choice(sample, (resamples, len(sample))).mean(axis=1)
-    low, high = np.quantile(means, [(1 - level) / 2, (1 + level) / 2])
-    return float(low), float(high)
+    random = np.random.default_rng(seed)
+    found = bootstrap([sample], np.mean, n_resamples=resamples, confidence_level=level, method="percentile", rng=random)
+    return float(found.confidence_interval.low), float(found.confidence_interval.high)

@@ -42,7 +42,7 @@ def fit_consensus(diseases: Iterable[Disease], *, folds: int = 3, seed: int = 0)
 
 
 def weights_as_toml(weights: dict[str, float], trained_on: str) -> str:
-    """The text of `genesift/ranking/modules/consensus_weights.toml`."""
+    """The text of a weights file for `consensus`."""
     lines = [f"# {line}" for line in f"Written by fit_consensus, from {trained_on}".splitlines()]
     return "\n".join([*lines, *(f"{name} = {weight}" for name, weight in weights.items())]) + "\n"
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from genesift.arrays import Flags, Floats, Integers
 from genesift.errors import GenesiftError
-from genesift.evaluation.loci import nearest_genes
+from genesift.genes.loci import nearest_genes
 from genesift.notes import log
 from genesift.ranking.network import Measure, Network, Response
 

@@ -7,7 +7,7 @@ swaps only within a collection, which leaves the perturbation itself.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -82,7 +82,7 @@ def rank_targets(cases: Knockouts, ranker: Ranker, seed: int = 0, maskings: int 
     return pd.DataFrame(
         {
             "method": ranker.name,
-            "parameters": _changed_parameters(ranker),
+            "parameters": ranker.label,
             "measure": response.measure if ranker.uses_measure else EVERY_COLUMN,
             "id": cases.experiments["id"].to_numpy(),
             "collection": cases.experiments["collection"].to_numpy(),
@@ -108,14 +108,6 @@ def _redrawn_ranks(cases: Knockouts, ranker: Ranker, partners: Flags, random: np
     response = replace(cases.response.select(drawn), candidates=cases.response.candidates)
     ranks = cases.target_ranks(ranker.score(cases.network, response)).diagonal()
     return np.where(partners.any(axis=1), ranks, np.nan)
-
-
-def _changed_parameters(ranker: Ranker) -> str:
-    # A default of None depends on the other parameters, as ridge's α does on its kernel.
-    dependent = {field.name: None for field in fields(ranker) if field.default is None}
-    defaults = type(ranker)().parameters
-    defaults.update({name: replace(ranker, **dependent).parameters[name] for name in dependent})
-    return " ".join(f"{name}={value}" for name, value in ranker.parameters.items() if value != defaults[name])
 
 
 def summarise(ranks: pd.DataFrame, by: Sequence[str] = (), seed: int = 0) -> pd.DataFrame:
@@ -150,7 +142,7 @@ def roc_points(ranks: pd.DataFrame, by: Sequence[str] = ()) -> pd.DataFrame:
 _RUN = ("method", "parameters", "measure")
 
 
-def _runs(ranks: pd.DataFrame, by: Sequence[str]) -> Iterator[tuple[dict[str, str], pd.DataFrame]]:
+def _runs(ranks: pd.DataFrame, by: Sequence[str]) -> Iterator[tuple[dict[str, object], pd.DataFrame]]:
     keys = [*_RUN, *by]
     for values, run in ranks.groupby(keys, sort=False, dropna=False):
         yield dict(zip(keys, values, strict=True)), run
@@ -164,7 +156,11 @@ def _accuracy(ranks: pd.DataFrame, seed: int) -> dict[str, float]:
     aucs = {"auc": _auc(ranks, "rank"), **{f"{name}_auc": _auc(ranks, f"{name}_rank") for name in CONTROLS}}
     aucs["network_gain"] = aucs["masked_auc"] - aucs["swapped_auc"]
     aucs["sibling_gain"] = aucs["masked_auc"] - aucs["sibling_auc"]
-    row = {"n": len(ranks), "top10": (ranks["rank"] <= 10).sum(), "top20": (ranks["rank"] <= 20).sum()}
+    row: dict[str, float] = {
+        "n": len(ranks),
+        "top10": (ranks["rank"] <= 10).sum(),
+        "top20": (ranks["rank"] <= 20).sum(),
+    }
     for name, values in aucs.items():
         row[name] = values.mean()
         row[f"{name}_low"], row[f"{name}_high"] = mean_interval(values, seed=seed)

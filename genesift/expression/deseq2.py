@@ -92,11 +92,11 @@ def _whole_counts(counts: Floats) -> Integers:
     if (bad := np.count_nonzero(~((counts >= 0) & (counts < 2.0**53)))) > 0:
         raise GenesiftError(
             f"Counts cannot be negative, missing or infinite, and {bad:,} of these values are. "
-            "If they are not counts, give --scale linear or --scale log."
+            "If they are not counts, give ‹scale=linear› or ‹scale=log›."
         )
     whole = np.rint(counts).astype(np.int64, order="C")
     if not whole.any():
-        raise GenesiftError("Every count rounds to zero. If they are not counts, give --scale linear or log.")
+        raise GenesiftError("Every count rounds to zero. If they are not counts, give ‹scale=linear› or ‹scale=log›.")
     return whole
 
 

@@ -21,6 +21,6 @@ def checked_blocks(is_case: Flags, patients: Integers | None) -> Integers:
     if pairs < 2:
         raise GenesiftError(
             f"Too few pairs: a paired test needs at least 2 patients with a sample in both groups, and there "
-            f"{'is' if pairs == 1 else 'are'} {pairs}. Check the column given to --paired, or leave it out."
+            f"{'is' if pairs == 1 else 'are'} {pairs}. Check the column given to ‹paired›, or leave it out."
         )
     return blocks

@@ -11,7 +11,8 @@ from genesift.arrays import Flags, Floats, Integers
 from genesift.errors import GenesiftError
 from genesift.expression.cyber_t import cyber_t
 from genesift.expression.design import checked_blocks
-from genesift.expression.scale import Scale, guess_scale
+from genesift.expression.scale import guess_scale
+from genesift.model.specs import Scale
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def to_log2(values: Floats) -> tuple[Floats, list[str]]:
     """
     positive, negative = values[values > 0], values[values < 0]
     if not positive.size:
-        raise GenesiftError("No value is above zero, so these are not linear values. Try --scale log.")
+        raise GenesiftError("No value is above zero, so these are not linear values. Try ‹scale=log›.")
     shifts = _sample_shifts(np.log2(values[(values > 0).all(axis=1)]))
     notes = [f"Took log2, after scaling samples to a common level (by up to {2 ** np.abs(shifts).max():.2f}×)."]
     offset = 0.0
@@ -110,7 +111,7 @@ def _test_counts(counts: Floats, is_case: Flags, patients: Integers | None) -> p
     if len(complete) < len(counts) / 2:
         raise GenesiftError(
             f"DESeq2 cannot test a gene with a missing count, and {len(counts) - len(complete):,} of "
-            f"{len(counts):,} rows have one. Write 0 where there were no reads, or give --scale linear."
+            f"{len(counts):,} rows have one. Write 0 where there were no reads, or give ‹scale=linear›."
         )
     return deseq2(counts[complete], is_case, patients).set_axis(complete).reindex(range(len(counts)))
 
@@ -137,5 +138,5 @@ def _log_notes(logs: Floats, table: pd.DataFrame) -> Iterator[str]:
         yield f"Samples differ in level by up to {spread:.1f} log2 units. Were they normalised?"
 
 
-def _tallies(*findings: tuple[str, Flags]) -> Iterator[str]:
+def _tallies(*findings: tuple[str, Flags | pd.Series]) -> Iterator[str]:
     return (f"{what}: {np.count_nonzero(found):,}." for what, found in findings if found.any())

@@ -14,33 +14,7 @@ from genesift.errors import GenesiftError
 from genesift.expression.deseq2 import deseq2, size_factors
 from genesift.expression.local_fdr import fit_local_fdr
 from genesift.expression.pairs import MIN_SAMPLES, PairBlocks, differential_correlation
-
-
-@dataclass(frozen=True)
-class Resampling:
-    """How to resample, and what counts as differential. The paper's symbols are in brackets.
-
-    Each of `rounds` (S) takes `fraction` of each group. A gene is differential if padj ≤ `max_padj` (μ) in
-    a share `gene_stability` (ω) of the rounds, and a pair if its local fdr ≤ `max_local_fdr` (υ) in a share
-    `pair_stability` (δ). `empirical_null` fits the spread of the pairs' null rather than taking it as 1.
-    """
-
-    rounds: int = 30
-    fraction: float = 0.8
-    seed: int = 0
-    max_padj: float = 0.05
-    gene_stability: float = 0.8
-    max_local_fdr: float = 0.2
-    pair_stability: float = 0.8
-    empirical_null: bool = False
-
-    def __post_init__(self) -> None:
-        for name, least in (("rounds", 1), ("seed", 0)):
-            if not isinstance(value := getattr(self, name), int | np.integer) or value < least:
-                raise GenesiftError(f"{name} must be a whole number, {least} or more, not {value}.")
-        for name in ("fraction", "max_padj", "gene_stability", "max_local_fdr", "pair_stability"):
-            if not 0 < (value := getattr(self, name)) <= 1:
-                raise GenesiftError(f"{name} must be above 0 and at most 1, not {value}.")
+from genesift.model.specs import Resampling
 
 
 @dataclass(frozen=True, eq=False)

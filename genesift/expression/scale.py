@@ -1,12 +1,9 @@
 """Telling counts, linear values and log values apart."""
 
-from typing import Literal, TypeAlias
-
 import numpy as np
 
 from genesift.arrays import Floats
-
-Scale: TypeAlias = Literal["counts", "linear", "log"]
+from genesift.model.specs import Scale
 
 LARGEST_LOG = 30  # 2³⁰ is a billion reads for one gene, and far beyond any scanner
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from genesift.errors import GenesiftError
-from genesift.folders import downloads_folder
+from genesift.folders import downloads_folder, replacing
 from genesift.notes import log, progress
 
 ATTEMPTS = 3
@@ -21,23 +21,21 @@ class NotFound(GenesiftError):
 
 def download(url: str, again: bool = False) -> Path:
     """With `GENESIFT_MIRROR` set, https://HOST/PATH is fetched from MIRROR/HOST/PATH."""
-    import pooch
     import requests
 
     if mirror := os.environ.get("GENESIFT_MIRROR"):
         url = f"{mirror.rstrip('/')}/{url.removeprefix('https://')}"
     name = urlsplit(url).path.rpartition("/")[2] or "index.html"
     path = downloads_folder() / "reference" / hashlib.sha256(url.encode()).hexdigest()[:12] / name
-    if again:
-        path.unlink(missing_ok=True)
-    if path.exists():
+    if path.exists() and not again:
         return path
-    pooch.get_logger().setLevel("WARNING")
+    path.parent.mkdir(parents=True, exist_ok=True)
     log.info("Downloading %s", name)
     for attempt in range(ATTEMPTS):
         time.sleep(attempt * PAUSE_SECONDS)
         try:
-            pooch.retrieve(url, None, name, path.parent, downloader=_stream)
+            with replacing(path) as draft:
+                _stream(url, draft)
         except requests.RequestException as error:
             status = None if error.response is None else error.response.status_code
             if status in (403, 404, 410):
@@ -48,12 +46,12 @@ def download(url: str, again: bool = False) -> Path:
     raise GenesiftError(f"Could not download {url} ({cause}).")
 
 
-def _stream(url: str, output_file: str, _: object) -> None:
+def _stream(url: str, path: Path) -> None:
     import requests
 
     with (
         requests.get(url, stream=True, timeout=TIMEOUT_SECONDS) as response,
-        Path(output_file).open("wb") as file,
+        path.open("wb") as file,
     ):
         response.raise_for_status()
         with progress("Downloading", int(response.headers.get("content-length", 0)) or None) as advance:

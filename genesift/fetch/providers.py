@@ -4,7 +4,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
 
-from genesift.loader.species import HUMAN, MOUSE, SPECIES
+from genesift.model.source import SourceKey
+from genesift.model.species import HUMAN, MOUSE, SPECIES
 
 STRING, BIOGRID, MSIGDB, ENSEMBL = "12.0", "5.0.263", "2026.1", "113"
 CC_BY, FREE = "CC BY 4.0", "no restriction"
@@ -33,8 +34,8 @@ class Provided:
     default: bool = False
 
     @property
-    def slot(self) -> tuple[str, int | None, str]:
-        return self.kind, self.species, self.name
+    def key(self) -> SourceKey:
+        return SourceKey(self.kind, self.species, self.name)
 
 
 def provided_for(taxon: int, loaded: Collection[int] = ()) -> list[Provided]:

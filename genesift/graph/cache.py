@@ -1,50 +1,85 @@
-"""Pulled subgraphs and prepared kernels, kept in the user's private folder between commands."""
+"""Pulled subgraphs and prepared kernels, kept in the user's private folder between commands.
+
+A file is a stamp, a checksum, and MessagePack in which arrays are in NumPy's format and tables in Arrow's.
+It names no class of ours, and reading it runs no code.
+"""
 
 import hashlib
-import pickle
+import io
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
+import msgspec
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import scipy
+from scipy.sparse import csr_array
 
 from genesift import __version__
 from genesift.folders import private_folder, write_atomically
 
 T = TypeVar("T")
 
-# Raised whenever a cached class changes.
-LAYOUT = 2
-LIBRARIES = (LAYOUT, __version__, np.__version__, pd.__version__, pa.__version__, scipy.__version__)
+# Raise this when a cached value changes its meaning and keeps its fields.
+LAYOUT = 3
+# Our codes for MessagePack's extension types.
+ARRAY, SPARSE, TABLE, FRAME = 1, 2, 3, 4
 
 
-def cached(folder: Path, key: object, version: str, compute: Callable[[], T]) -> T:
+def cached(folder: Path, key: object, version: str, kind: type[T], compute: Callable[[], T]) -> T:
     """What the folder holds for this key at this version, or else the computed value, which replaces it.
 
-    The cache only saves time: a file that is damaged is ignored, and one that cannot be written is done without.
+    The cache only saves time: a file that cannot be read is a miss, and one that cannot be written is done without.
     """
-    path = folder / f"{_digest(key).hex()}.cache"
-    stamp = _digest((version, LIBRARIES))
-    with suppress(OSError), path.open("rb") as file:
+    path, stamp = folder / f"{_digest(key).hex()}.cache", _digest((version, LAYOUT, __version__))
+    with suppress(OSError, ValueError), path.open("rb") as file:
         if file.read(len(stamp)) == stamp:
             checksum, content = file.read(4), file.read()
             if checksum == _checksum(content):
-                stored: T = pickle.loads(content)
-                return stored
-    value = compute()
-    content = pickle.dumps(value, protocol=5)
+                return _decoded(content, kind)
+    content = _encoded(compute())
     with suppress(OSError):
         private_folder(folder)
         write_atomically(path, stamp, _checksum(content), content)
-    return value
+    # Read back, so that the first command and all later ones work on the same types.
+    return _decoded(content, kind)
 
 
-def _digest(value: Any) -> bytes:
+def _encoded(value: object) -> bytes:
+    return msgspec.msgpack.encode(value, enc_hook=_extension)
+
+
+def _decoded(content: bytes | memoryview, kind: type[T]) -> T:
+    return msgspec.msgpack.decode(content, type=kind, ext_hook=_from_extension)
+
+
+def _extension(value: Any) -> msgspec.msgpack.Ext:
+    if isinstance(value, csr_array):
+        return msgspec.msgpack.Ext(SPARSE, _encoded([value.data, value.indices, value.indptr, value.shape]))
+    sink = io.BytesIO()
+    if isinstance(value, np.ndarray):
+        np.save(sink, value, allow_pickle=False)
+        return msgspec.msgpack.Ext(ARRAY, sink.getbuffer())
+    table = value if isinstance(value, pa.Table) else pa.Table.from_pandas(value, preserve_index=False, nthreads=1)
+    with pa.ipc.new_stream(sink, table.schema) as stream:
+        stream.write_table(table)
+    return msgspec.msgpack.Ext(TABLE if table is value else FRAME, sink.getbuffer())
+
+
+def _from_extension(code: int, content: memoryview) -> Any:
+    if code == SPARSE:
+        *arrays, shape = _decoded(content, list)
+        return csr_array(tuple(arrays), shape=tuple(shape))
+    if code == ARRAY:
+        return np.load(io.BytesIO(content), allow_pickle=False)
+    table = pa.ipc.open_stream(bytes(content)).read_all()  # The copy aligns the columns in memory.
+    return table if code == TABLE else pd.DataFrame(table.to_pandas(use_threads=False))
+
+
+def _digest(value: object) -> bytes:
     return hashlib.sha256(repr(value).encode()).digest()[:16]
 
 

@@ -5,12 +5,12 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, LiteralString, TypeVar
+from typing import Any, TypeVar
 
 import neo4j
 from neo4j.exceptions import AuthError, DriverError, Neo4jError, ServiceUnavailable, SessionExpired
 
-from genesift.cypher import cypher
+from genesift.cypher import Query, cypher
 from genesift.errors import GenesiftError
 
 T = TypeVar("T")
@@ -44,7 +44,7 @@ class Transaction:
 
     inner: neo4j.ManagedTransaction
 
-    def __call__(self, query: LiteralString, /, **parameters: Any) -> list[neo4j.Record]:
+    def __call__(self, query: Query, /, **parameters: Any) -> list[neo4j.Record]:
         return list(self.inner.run(cypher(query), parameters))
 
 
@@ -75,12 +75,12 @@ class Connection:
         with self._explained(), self._driver.session(database=self.address.database, **settings) as session:
             yield session
 
-    def stream(self, query: LiteralString, /, **parameters: Any) -> Iterator[neo4j.Record]:
+    def stream(self, query: Query, /, **parameters: Any) -> Iterator[neo4j.Record]:
         """Run one packaged query in a transaction of its own."""
         with self.session(fetch_size=-1) as session:
             yield from session.run(cypher(query), parameters)
 
-    def __call__(self, query: LiteralString, /, **parameters: Any) -> list[neo4j.Record]:
+    def __call__(self, query: Query, /, **parameters: Any) -> list[neo4j.Record]:
         return list(self.stream(query, **parameters))
 
     def write(self, work: Callable[[Transaction], T]) -> T:

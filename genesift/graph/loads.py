@@ -2,28 +2,28 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import asdict
-from typing import Any, LiteralString
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from genesift.cypher import for_label, for_link
 from genesift.errors import GenesiftError
+from genesift.genes.catalogue import PROPERTIES
 from genesift.graph.connection import Connection, Transaction
-from genesift.graph.values import as_maps, packed
-from genesift.loader.catalogue import PROPERTIES
-from genesift.loader.source import LINKS, Change, Source
+from genesift.graph.stored import source_properties
+from genesift.graph.values import as_list, as_maps, packed
+from genesift.model.change import Change
+from genesift.model.kinds import KINDS, Link
+from genesift.model.source import Source
 from genesift.notes import progress
 
 BATCH = 25_000
 WRITERS = 2
-LABELS = ("Gene", "GOTerm", "Module", "Disease")
-NODE_QUERIES: dict[str, LiteralString] = {
-    "go": "load/go",
-    "modules": "load/modules",
-    "diseases": "load/diseases",
-}
-OUR_PROPERTIES = ["id", "species", "source", "namespace", "alt_ids", "collection", "accession", *PROPERTIES]
+OUR_PROPERTIES = [
+    *("id", "species", "source", "collection", *PROPERTIES),
+    *(name for kind in KINDS.values() for name in kind.properties),
+]
 
 
 class _AlreadyWritten(Exception):
@@ -32,23 +32,22 @@ class _AlreadyWritten(Exception):
 
 def stage(connection: Connection, change: Change) -> None:
     """Write the relationships, in batches, under a source that is still marked incomplete."""
-    source, links = change.source, change.links
-    connection("load/begin", source=asdict(source))
-    if links.empty:
-        return
-    order = np.lexsort([links["end"].cat.codes, links["start"].cat.codes])
-    batches = np.array_split(order, range(BATCH, len(order), BATCH))
+    source = change.source
+    connection("load/begin", source=source_properties(source))
+    batches = [(link, rows) for link, links in change.links.items() for rows in _in_batches(links)]
 
     def write(number: int) -> int:
-        _write_batch(connection, source, number, _batch(source, links.iloc[batches[number]]))
-        return len(batches[number])
+        link, rows = batches[number]
+        _write_batch(connection, source, number, link, _batch(source, link, change.links[link].iloc[rows]))
+        return len(rows)
 
     # All nodes are made first, since two batches that both made one would deadlock.
-    ends = links[~links["start"].duplicated() | ~links["end"].duplicated()]
-    _write_batch(connection, source, -1, _batch(source, ends) | {"start": []})
+    for number, (link, links) in enumerate(change.links.items(), 1):
+        ends = links[~links["start"].duplicated() | ~links["end"].duplicated()]
+        _write_batch(connection, source, -number, link, _batch(source, link, ends) | {"count": 0})
     pool = ThreadPoolExecutor(WRITERS)
     try:
-        with progress(f"Loading {source.name}", len(links)) as advance:
+        with progress(f"Loading {source.name}", change.link_count) as advance:
             for written in pool.map(write, range(len(batches))):
                 advance(written)
     finally:
@@ -61,8 +60,8 @@ def switch(connection: Connection, change: Change) -> None:
     def work(run: Transaction) -> None:
         _require(run("load/switch", id=source.id), source)
         _update_genes(run, change)
-        if not change.nodes.empty:
-            run(NODE_QUERIES[source.kind], rows=as_maps(change.nodes.reset_index()), source=source.id)
+        if label := KINDS[source.kind].label:
+            run(for_label("load/nodes", label), rows=as_maps(change.nodes.reset_index()), source=source.id)
         if change.table is not None:
             run("load/attach", id=source.id, content=packed(change.table))
 
@@ -86,8 +85,8 @@ def set_default(connection: Connection, source: Source) -> None:
 def clear(connection: Connection, source: Source) -> None:
     """Delete a retired source. The Source node goes last, so that an interrupted clearing is taken up again."""
     with progress(f"Clearing the old {source.name}"):
-        if source.kind in LINKS:
-            connection("load/delete_links", id=source.id, type=LINKS[source.kind].type)
+        for link in KINDS[source.kind].links:
+            connection(for_link("load/delete_links", link), id=source.id)
         connection("load/delete_nodes", ours=OUR_PROPERTIES)
         connection("load/delete_source", id=source.id)
 
@@ -104,9 +103,9 @@ def _update_genes(run: Transaction, change: Change) -> None:
         run("load/merge_links", ids=list(set(change.merges.values())))
 
 
-def _write_batch(connection: Connection, source: Source, number: int, batch: dict[str, Any]) -> None:
+def _write_batch(connection: Connection, source: Source, number: int, link: Link, batch: dict[str, Any]) -> None:
     def work(run: Transaction) -> None:
-        run("load/links", **batch)
+        run(for_link("load/links", link), **batch)
         signed = run("load/sign_batch", source=source.id, batch=number)
         _require([record for record in signed if record["wanted"]], source)
         if signed[0]["repeated"]:
@@ -116,28 +115,28 @@ def _write_batch(connection: Connection, source: Source, number: int, batch: dic
         connection.write(work)
 
 
-def _batch(source: Source, links: pd.DataFrame) -> dict[str, Any]:
-    """The parameters of load/links: the nodes by label, and the ends as positions in all those lists joined."""
-    link = LINKS[source.kind]
-    sides = {"start": link.start, "end": link.end}
-    nodes: dict[str, list[str]] = {label: [] for label in LABELS}
-    positions, count = {}, 0
-    for side in sorted(sides, key=lambda side: LABELS.index(sides[side])):
-        used, inverse = np.unique(links[side].cat.codes, return_inverse=True)
-        nodes[sides[side]] += links[side].cat.categories[used].tolist()
-        positions[side], count = (inverse + count).tolist(), count + len(used)
-    evidence = links.get("evidence", pd.Series(dtype=object)).astype(object)
-    return (
-        nodes
-        | positions
-        | {
-            "source": source.id,
-            "type": link.type,
-            "network": source.name if source.kind == "network" else None,
-            "weight": links["weight"].tolist() if "weight" in links else [],
-            "evidence": evidence.where(evidence.notna(), None).tolist(),
-        }
-    )
+def _in_batches(links: pd.DataFrame) -> list[np.ndarray]:
+    """The rows of each batch. They go in order of node, so that a batch locks few nodes."""
+    order = np.lexsort([links["end"].cat.codes, links["start"].cat.codes])
+    return [order[first : first + BATCH] for first in range(0, len(order), BATCH)]
+
+
+def _batch(source: Source, link: Link, links: pd.DataFrame) -> dict[str, Any]:
+    """The parameters of load/links."""
+
+    def side(nodes: pd.Series, label: str) -> dict[str, Any]:
+        used, rows = np.unique(nodes.cat.codes, return_inverse=True)
+        credit = {"sources": [source.id]} if label == "Gene" else {"source": source.id}
+        return {"ids": nodes.cat.categories[used].tolist(), "rows": rows.tolist(), "credit": credit}
+
+    return {
+        "start": side(links["start"], link.start),
+        "end": side(links["end"], link.end),
+        "count": len(links),
+        "source": source.id,
+        "name": source.name,
+        "properties": {name: as_list(links[name]) for name in link.properties},
+    }
 
 
 def _require(records: list[Any], source: Source) -> None:

@@ -20,9 +20,11 @@ def run_query(
         try:
             result = session.run(text, dict(parameters))
             rows = [[_plain(value, captions) for value in record] for record in result]
+        except (TypeError, ValueError, OverflowError) as error:
+            raise GenesiftError(f"Neo4j cannot take one of the query's parameters: {error}") from error
         except ClientError as error:
             if error.code == "Neo.ClientError.Statement.AccessMode":
-                raise GenesiftError("This query would change the graph. Add --write to allow that.") from error
+                raise GenesiftError("This query would change the graph. Add ‹write=True› to allow that.") from error
             raise
         columns = {name: [row[place] for row in rows] for place, name in enumerate(result.keys())}
     return pd.DataFrame({name: _column(values) for name, values in columns.items()})

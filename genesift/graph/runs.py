@@ -1,77 +1,20 @@
 """Rankings as Run nodes. The newest of each method and species is also on the genes."""
 
 import json
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
-from genesift import __version__
 from genesift.errors import GenesiftError
 from genesift.graph.connection import Connection, GraphChanged, Transaction
 from genesift.graph.loads import add_genes
+from genesift.graph.stored import read_run, run_properties
 from genesift.graph.values import as_maps, packed, unpacked
-from genesift.loader.source import Source
+from genesift.model.run import Run
 
-
-@dataclass(frozen=True)
-class Details:
-    """What a report needs beyond the tables. The sources are copies, which outlive a replacement.
-
-    `family` is `network` or `modules`. `inputs` maps file names to their SHA-256, `networks` maps names to the
-    digests of their edges, and `parts` maps the columns that add up to `total` to their meanings.
-    """
-
-    family: str
-    description: str
-    citation: str
-    inputs: Mapping[str, str]
-    sources: list[Source]
-    notes: list[str]
-    genes: int
-    settings: Mapping[str, Any] = field(default_factory=dict)
-    networks: Mapping[str, str] = field(default_factory=dict)
-    parts: Mapping[str, str] = field(default_factory=dict)
-    total: str = "score"
-    version: str = __version__
-
-
-@dataclass(frozen=True)
-class Run:
-    """`name` is empty until the run is stored."""
-
-    name: str
-    method: str
-    species: int
-    parameters: Mapping[str, Any]
-    details: Details
-    created: str = ""
-
-    @classmethod
-    def of(cls, record: Mapping[str, Any]) -> "Run":
-        details = json.loads(record["details"])
-        details["sources"] = [Source(**source) for source in details["sources"]]
-        parameters = json.loads(record["parameters"])
-        return cls(
-            record["name"], record["method"], record["species"], parameters, Details(**details), record["created"]
-        )
-
-    def repeats(self, other: "Run") -> bool:
-        """Whether both come from the same command on the same files. The assembly shows in the candidates."""
-        first, second = (
-            json.dumps(
-                [
-                    run.method,
-                    run.parameters,
-                    {**run.details.settings, "assembly": None},
-                    sorted(run.details.inputs.values()),
-                ],
-                sort_keys=True,
-            )
-            for run in (self, other)
-        )
-        return first == second
+# Each property on 20,000 relationships costs time, so the other columns stay in the run's tables.
+ON_RANKED = ("rank", "score", "z", "pvalue", "fdr", "known", "module", "importance")
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +37,7 @@ def store(
     def work(write: Transaction) -> Run:
         number = write("runs/lock", new=1, changes_knowledge=not scores.new_genes.empty)[0]["number"]
         named = replace(run, name=run.name or _free_name(write, f"{run.method}-{number}"))
-        for old in map(Run.of, write("runs/list", name=named.name)):
+        for old in map(read_run, write("runs/list", name=named.name)):
             _check_name(old, named, replace_run)
             _delete(write, old)
             _mark_newest(write, old)
@@ -102,7 +45,7 @@ def store(
         if not scores.new_genes.empty:
             add_genes(write, run.species, scores.new_genes)
         sources = [source.id for source in run.details.sources]
-        write("runs/create", run=_properties(named, number), attachments=attachments, sources=sources)
+        write("runs/create", run=run_properties(named, number), attachments=attachments, sources=sources)
         keys = node_properties(run.method)
         if write("runs/rank_genes", name=named.name, **rows["genes"], **keys)[0]["written"] != len(scores.genes):
             raise GraphChanged("Genes were deleted while they were being ranked. Run the command again.")
@@ -117,8 +60,16 @@ def store(
 
 
 def _check_name(old: Run, new: Run, replace_run: bool) -> None:
-    if not (replace_run or new.repeats(old)):
-        raise GenesiftError(f"There is already another run named '{old.name}'. Choose another name, or add --replace.")
+    if not (replace_run or _command(new) == _command(old)):
+        raise GenesiftError(
+            f"There is already another run named '{old.name}'. Choose another name, or add ‹replace_run=True›."
+        )
+
+
+def _command(run: Run) -> str:
+    """What two runs of the same command on the same files have in common. The assembly shows in the candidates."""
+    asked = {**run.parameters, **run.details.settings, "assembly": None, "weights": None}
+    return json.dumps([run.method, asked, sorted(run.details.inputs.values())], sort_keys=True)
 
 
 def delete(connection: Connection, run: Run) -> None:
@@ -132,7 +83,7 @@ def delete(connection: Connection, run: Run) -> None:
 
 def stored(connection: Connection, name: str | None = None) -> list[Run]:
     """Newest first."""
-    return [Run.of(record) for record in connection("runs/list", name=name)]
+    return [read_run(record) for record in connection("runs/list", name=name)]
 
 
 def tables_of(connection: Connection, run: Run) -> dict[str, pd.DataFrame]:
@@ -141,6 +92,12 @@ def tables_of(connection: Connection, run: Run) -> dict[str, pd.DataFrame]:
 
 def node_properties(method: str) -> dict[str, str]:
     return {part: f"{method}_{part}" for part in ("score", "rank", "run")}
+
+
+def property_names(methods: Mapping[str, Iterable[str]]) -> list[str]:
+    """All that runs may write, given each method's name and parts."""
+    own = (name for method, parts in methods.items() for name in (*node_properties(method).values(), *parts))
+    return [*ON_RANKED, "size", "ncr", "ecr", *own]
 
 
 def _delete(write: Transaction, run: Run) -> None:
@@ -163,14 +120,3 @@ def _free_name(write: Transaction, name: str) -> str:
     while write("runs/list", name=name):
         name += "b"
     return name
-
-
-def _properties(run: Run, number: int) -> dict[str, Any]:
-    texts = {"parameters": json.dumps(run.parameters), "details": json.dumps(asdict(run.details))}
-    return {
-        "name": run.name,
-        "method": run.method,
-        "species": run.species,
-        "number": number,
-        "family": run.details.family,
-    } | texts

@@ -1,7 +1,6 @@
 """The knowledge in the graph at one moment, pulled on demand as arrays over each species' genes."""
 
 import hashlib
-from array import array
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,36 +12,17 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from genesift.errors import GenesiftError
+from genesift.genes.catalogue import Catalogue, GeneTable, as_genes
+from genesift.genes.index import Genes, genes_of
 from genesift.graph.cache import cached
-from genesift.graph.connection import Connection, GraphChanged
-from genesift.graph.values import unpacked
-from genesift.loader.assemblies import assembly_of
-from genesift.loader.catalogue import PROPERTIES, Catalogue, GeneTable, as_genes
+from genesift.graph.connection import GraphChanged
+from genesift.graph.pulls import Pairs, Pulls
 from genesift.loader.planner import term_lookup
-from genesift.loader.resolver import Resolver
-from genesift.loader.source import GENE_KINDS, LINKS, Source
+from genesift.model.kinds import GENE_KINDS, KINDS, Kind, ontology_behind
+from genesift.model.source import Source
 from genesift.notes import log
 
 T = TypeVar("T")
-
-
-@dataclass(frozen=True, eq=False)
-class Genes:
-    """A species' genes in order of id. A gene's row in `table` is its position in every array.
-
-    The positions in `table` are on `assembly`, and `assemblies` names all that positions are loaded for.
-    """
-
-    taxon: int
-    table: pd.DataFrame
-    resolver: Resolver
-    is_provisional: bool
-    assembly: str | None
-    assemblies: tuple[str, ...]
-
-    @cached_property
-    def index(self) -> pd.Index:
-        return pd.Index(self.table["id"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,17 +51,23 @@ class Annotations:
 
 
 class Snapshot:
-    def __init__(self, connection: Connection, version: str, folder: Path) -> None:
-        self.connection, self.version, self.folder = connection, version, folder
+    """All that is pulled is kept in memory and in the `folder`, for as long as the graph has this `version`."""
+
+    def __init__(self, pulls: Pulls, version: str, folder: Path) -> None:
+        self.pulls, self.version, self.folder = pulls, version, folder
         self._held: dict[object, Any] = {}
 
     @cached_property
     def sources(self) -> list[Source]:
         """In every state, oldest first."""
-        return self._pull_sources()
+        return self.pulls.sources()
 
     def ready(self, kind: str, taxon: int | None) -> list[Source]:
-        return [source for source in self.sources if source.state == "ready" and source.slot[:2] == (kind, taxon)]
+        return [each for each in self.sources if (each.state, each.kind, each.species) == ("ready", kind, taxon)]
+
+    def default(self, kind: str, taxon: int | None) -> Source | None:
+        """The source that was made the default, or else the oldest."""
+        return max(self.ready(kind, taxon), key=lambda source: source.default, default=None)
 
     @property
     def taxa(self) -> list[int]:
@@ -100,7 +86,7 @@ class Snapshot:
         )
 
     def genes(self, taxon: int) -> Genes:
-        return self._cached(("genes", taxon), lambda: genes_of(self.catalogue(taxon)), GENE_KINDS)
+        return self._cached(("genes", taxon), Genes, lambda: genes_of(self.catalogue(taxon)), GENE_KINDS)
 
     def places(self, taxon: int, assembly: str) -> pd.DataFrame:
         """Each gene's `chromosome`, `start` and `end` on one of the loaded assemblies."""
@@ -112,113 +98,83 @@ class Snapshot:
                 {"chromosome": "category", "start": float, "end": float}
             )
 
-        return self._cached(("places", taxon, assembly), place, GENE_KINDS)
+        return self._cached(("places", taxon, assembly), pd.DataFrame, place, GENE_KINDS)
 
     def network(self, source: Source) -> Edges:
-        return self._cached(source.slot, lambda: self._pull_network(source), ["network"])
+        def pull() -> Edges:
+            genes = self._genes_of(source)
+            return _edges(source.name, genes, *self.pulls.edges(source, self._hidden(source.kind), genes))
+
+        return self._cached(source.key, Edges, pull, [source.kind])
 
     def gene_sets(self, source: Source) -> GeneSets:
+        """The sets of a source of any kind that has them, such as modules or diseases."""
+
         def pull() -> GeneSets:
-            assert source.species is not None
-            records = self.connection("pull/sets", label=LINKS[source.kind].end, **self._scope(source))
-            table = pd.DataFrame([record[:3] for record in records], columns=["id", "name", "accession"])
-            pairs = [(record["id"], gene) for record in records for gene in record["ends"]]
-            return GeneSets(table, _incidence(pairs, pd.Index(table["id"]), self.genes(source.species).index))
+            table, pairs = self.pulls.sets(source, self._hidden(source.kind))
+            return GeneSets(table, _incidence(pairs, pd.Index(table["id"]), self._genes_of(source)))
 
-        return self._cached(source.slot, pull, [source.kind])
+        return self._cached(source.key, GeneSets, pull, [source.kind])
 
-    def terms(self) -> pd.DataFrame:
-        rows = self.connection("pull/terms")[0]["rows"] if self.ready("go", None) else []
-        return pd.DataFrame(rows, columns=["id", "name", "namespace", "alt_ids"]).sort_values("id", ignore_index=True)
+    def current_terms(self, ontology: Kind) -> dict[str, str]:
+        """From each current or former id of a term to the current one."""
+        terms = self.pulls.terms(ontology)
+        return term_lookup(terms["id"], terms["alt_ids"]) if self.ready(ontology.name, None) else {}
 
-    def current_terms(self) -> dict[str, str]:
-        terms = self.terms()
-        return term_lookup(terms["id"], terms["alt_ids"])
+    def annotations(self, taxon: int, kind: str = "annotations") -> Annotations:
+        ontology = ontology_behind(KINDS[kind])
 
-    def annotations(self, taxon: int) -> Annotations:
         def pull() -> Annotations:
-            terms, hidden = self.terms(), self._hidden("annotations", "go")
-            index = pd.Index(terms["id"])
-            records = self.connection.stream("pull/annotations", species=taxon, hidden=hidden)
-            direct = [(gene, term) for gene, ends in records for term in ends]
-            is_a = self.connection("pull/is_a", hidden=hidden)[0]["rows"]
-            matrices = _incidence(direct, self.genes(taxon).index, index), _incidence(is_a, index, index)
-            return Annotations(terms.drop(columns="alt_ids"), *matrices)
+            terms = self.pulls.terms(ontology).drop(columns="alt_ids").sort_values("id", ignore_index=True)
+            index, hidden = pd.Index(terms["id"]), self._hidden(kind, ontology.name)
+            direct = _incidence(self.pulls.links(KINDS[kind].link, taxon, hidden), self.genes(taxon).index, index)
+            return Annotations(terms, direct, _incidence(self.pulls.links(ontology.link, None, hidden), index, index))
 
-        return self._cached(("annotations", taxon), pull, ["annotations", "go"])
+        return self._cached((kind, taxon), Annotations, pull, [kind, ontology.name])
 
     def orthologues(self, taxon: int, other: int) -> csr_array:
         """This species' genes × the other's."""
 
         def pull() -> csr_array:
-            pairs = self.connection("pull/orthologues", species=taxon, other=other, hidden=self._hidden("orthologues"))
-            return _incidence(pairs[0]["rows"], self.genes(taxon).index, self.genes(other).index)
+            pairs = self.pulls.links(KINDS["orthologues"].link, taxon, self._hidden("orthologues"))
+            return _incidence(pairs, self.genes(taxon).index, self.genes(other).index)
 
-        return self._cached(("orthologues", taxon, other), pull, ["orthologues"])
+        return self._cached(("orthologues", taxon, other), csr_array, pull, ["orthologues"])
 
     def _pull_catalogue(self, taxon: int) -> Catalogue:
-        rows = self.connection("pull/genes", species=taxon)[0]["rows"]
-        genes = pd.DataFrame(rows, columns=["id", *PROPERTIES], dtype=object).set_index("id").sort_index()
         tables = [
-            GeneTable.of(source, unpacked(record["content"]))
+            GeneTable.of(source, rows)
             for source in self.sources
             if source.kind in GENE_KINDS and source.species == taxon and source.state == "ready"
-            for record in self.connection("pull/attachment", id=source.id)
+            if (rows := self.pulls.kept_rows(source)) is not None
         ]
-        return Catalogue(taxon, as_genes(genes), tuple(tables))
+        return Catalogue(taxon, as_genes(self.pulls.genes(taxon).sort_index()), tuple(tables))
 
-    def _pull_network(self, source: Source) -> Edges:
+    def _genes_of(self, source: Source) -> pd.Index:
         assert source.species is not None
-        index = self.genes(source.species).index
-        ids, numbers, counts, ends, weights = [], [], [], array("q"), array("d")
-        for gene, number, others, values in self.connection.stream("pull/network", **self._scope(source)):
-            ids.append(gene)
-            numbers.append(number)
-            counts.append(len(others))
-            ends.extend(others)
-            try:
-                weights.extend(values)
-            except TypeError:
-                raise GenesiftError(f"An edge of {gene} in {source.name} has a weight that is no number.") from None
-        positions = index.get_indexer(ids).astype(np.int32)
-        at_end = np.append(positions, np.int32(-1))[pd.Index(numbers).get_indexer(np.asarray(ends))]
-        return _edges(
-            source.name, index, np.repeat(positions, np.array(counts, dtype=int)), at_end, np.asarray(weights)
-        )
-
-    def _scope(self, source: Source) -> dict[str, Any]:
-        return {"name": source.name, "species": source.species, "hidden": self._hidden(source.kind)}
+        return self.genes(source.species).index
 
     def _hidden(self, *kinds: str) -> list[str]:
         return [source.id for source in self.sources if source.kind in kinds and source.state != "ready"]
 
-    def _pull_sources(self) -> list[Source]:
-        return [Source(**record["source"]) for record in self.connection("pull/sources")]
+    def _cached(self, key: object, kind: type[T], pull: Callable[[], T], kinds: Iterable[str]) -> T:
+        def read() -> T:
+            return cached(self.folder, key, self.version, kind, lambda: self._unchanged(pull, kinds))
 
-    def _cached(self, key: object, pull: Callable[[], T], kinds: Iterable[str]) -> T:
-        return self.remember(key, lambda: cached(self.folder, key, self.version, lambda: self._unchanged(pull, kinds)))
+        return self.remember(key, read)
 
     def _unchanged(self, pull: Callable[[], T], kinds: Iterable[str]) -> T:
+        """Pull, and make sure that no source of these kinds came or went meanwhile."""
         before = [source for source in self.sources if source.kind in kinds]
         value = pull()
-        if [source for source in self._pull_sources() if source.kind in kinds] != before:
+        if [source for source in self.pulls.sources() if source.kind in kinds] != before:
             raise GraphChanged("Another command keeps changing the sources. Run this one again when it is done.")
         return value
 
 
-def genes_of(catalogue: Catalogue) -> Genes:
-    table = catalogue.genes.reset_index()[["id", "symbol", "name", "biotype", "chromosome", "start", "end"]]
-    table = table.astype({"biotype": "category", "chromosome": "category", "start": float, "end": float})
-    table["symbol"] = table["symbol"].where(table["symbol"].notna(), table["id"])
-    # The genes' own positions have the last word, since an analyst or another release may have set them.
-    assembly = assembly_of(table["symbol"], table["start"], table["end"]) or next(iter(catalogue.positions), None)
-    loaded = tuple(name for name in catalogue.positions if name)
-    return Genes(catalogue.taxon, table, catalogue.resolver, catalogue.is_provisional, assembly, loaded)
-
-
-def _incidence(pairs: Iterable[Iterable[str]], rows: pd.Index, columns: pd.Index) -> csr_array:
+def _incidence(pairs: Pairs, rows: pd.Index, columns: pd.Index) -> csr_array:
     frame = pd.DataFrame(pairs, columns=["row", "column"], dtype=object).drop_duplicates()
-    row, column = rows.get_indexer(frame["row"]), columns.get_indexer(frame["column"])
+    row, column = rows.get_indexer(pd.Index(frame["row"])), columns.get_indexer(pd.Index(frame["column"]))
     known = (row >= 0) & (column >= 0)
     return csr_array((np.ones(known.sum()), (row[known], column[known])), shape=(len(rows), len(columns)))
 

@@ -8,10 +8,14 @@ import pyarrow as pa
 import pyarrow.ipc
 
 
+def as_list(column: pd.Series) -> list[Any]:
+    """Plain Python values, with None for what is missing."""
+    return (column.astype(object).where(column.notna(), None) if column.hasnans else column).tolist()
+
+
 def as_maps(frame: pd.DataFrame) -> list[dict[str, Any]]:
-    """A map of plain Python values for each row, with None for what is missing."""
-    names = list(frame)
-    columns = [column.astype(object).where(column.notna(), None).tolist() for _, column in frame.items()]
+    """A map for each row."""
+    names, columns = list(map(str, frame)), [as_list(column) for _, column in frame.items()]
     return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
@@ -24,4 +28,4 @@ def packed(frame: pd.DataFrame) -> bytes:
 
 
 def unpacked(content: bytes) -> pd.DataFrame:
-    return pyarrow.ipc.open_file(pa.BufferReader(content)).read_pandas()
+    return pd.DataFrame(pyarrow.ipc.open_file(pa.BufferReader(content)).read_pandas())

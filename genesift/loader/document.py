@@ -9,7 +9,7 @@ import os
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -114,7 +114,8 @@ class Document:
     def of_text(cls, name: str, text: str, first_line: int = 1) -> "Document":
         return cls(name, partial(io.BytesIO, text.encode()), first_line=first_line)
 
-    def error(self, cause: str, line: int | None = None) -> GenesiftError:
+    def error(self, cause: str, line: Hashable = None) -> GenesiftError:
+        """`line` is its number, which is also the label of a row in a table."""
         return GenesiftError(f"{self.name}{f', line {line}' if line else ''}: {cause}")
 
     @cached_property
@@ -217,7 +218,7 @@ def _archive_opener(path: Path, member: str) -> Callable[[], IO[bytes]] | None:
     if len(names) != 1:
         raise GenesiftError(
             f"{path}: the archive holds {len(names)} data files ({', '.join(names[:3])}). "
-            "Unpack it. `load` can also choose a species' file, with --species."
+            "Unpack it. `load` can also choose a species' file, with ‹species›."
         )
 
     def open_member() -> IO[bytes]:

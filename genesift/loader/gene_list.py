@@ -8,10 +8,11 @@ from typing import TypeAlias
 import pandas as pd
 
 from genesift.errors import GenesiftError
+from genesift.genes.ids import Ids
 from genesift.loader.document import Document, Readable
 from genesift.loader.expression.geo import read_geo
 from genesift.loader.expression.headings import value_columns
-from genesift.loader.id_columns import Ids, id_columns
+from genesift.loader.id_columns import id_columns
 from genesift.loader.limits import GENE_LIST, Limit
 from genesift.loader.soft import SIGNATURE
 from genesift.loader.table import Table

@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import islice, takewhile
 
-from genesift.loader.columns import headings, id_kind, plain
+from genesift.genes.columns import headings, id_kind, plain
 from genesift.loader.document import MAX_LINE_LENGTH, Document
 
 SAMPLE_LINES = 200

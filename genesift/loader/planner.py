@@ -5,31 +5,34 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from genesift.arrays import Integers
 from genesift.errors import GenesiftError
-from genesift.loader.catalogue import Catalogue, GeneTable, best_rows
-from genesift.loader.gene_column import choose_gene_columns, species_of_ids
-from genesift.loader.id_columns import Ids
-from genesift.loader.matching import check_share, check_species, choose_species
-from genesift.loader.resolver import FAILURES
+from genesift.genes.catalogue import Catalogue, GeneTable, best_rows
+from genesift.genes.gene_column import choose_gene_columns, species_of_ids
+from genesift.genes.ids import Ids
+from genesift.genes.matching import check_share, check_species, choose_species
+from genesift.genes.resolver import FAILURES
 from genesift.loader.rows import Rows
-from genesift.loader.source import GENE_KINDS, Change, Source
-from genesift.loader.species import name_of
+from genesift.model.change import Change
+from genesift.model.kinds import GENE_KINDS, KINDS, Kind, Link, Shape, ontology_behind
+from genesift.model.source import Source
+from genesift.model.species import name_of
 
 MAX_LINKS = 50_000_000
 
 
 class Planner:
-    """Knows the genes and GO terms as they will be after the changes planned so far."""
+    """Knows the genes and terms as they will be after the changes planned so far."""
 
     def __init__(
-        self, taxa: Iterable[int], catalogue: Callable[[int], Catalogue], terms: Callable[[], dict[str, str]]
+        self, taxa: Iterable[int], catalogue: Callable[[int], Catalogue], terms: Callable[[Kind], dict[str, str]]
     ) -> None:
         self.taxa = list(taxa)
         self._pull_catalogue, self._pull_terms = catalogue, terms
         self._catalogues: dict[int, Catalogue] = {}
-        self._new_terms: dict[str, str] = {}
+        self._new_terms: dict[str, dict[str, str]] = {}
 
     def catalogue(self, taxon: int) -> Catalogue:
         if taxon not in self._catalogues:
@@ -38,16 +41,17 @@ class Planner:
 
     def species_of(self, name: str, kind: str, rows: Rows, stated: int | None) -> int | None:
         """The file's species. Rows of any other are dropped."""
-        if kind == "go":
+        shape = KINDS[kind].shape
+        if shape is Shape.ONTOLOGY:
             return None
-        if kind == "orthologues":
+        if shape is Shape.ORTHOLOGUES:
             return self._side_species(name, rows, "a")
         if rows.undecided is not None:
             return self._list_species(rows, rows.undecided, stated)
         taxa = rows.frame.filter(regex="taxon$")
         counts = pd.Series(taxa.to_numpy().ravel()).value_counts().drop(0, errors="ignore")
         if counts.empty:
-            return stated or self._side_species(name, rows, "a" if kind == "network" else "gene")
+            return stated or self._side_species(name, rows, "a" if shape is Shape.PAIRS else "gene")
         taxon = self._main_species(name, counts, stated)
         rows.drop((taxa.ne(taxon) & taxa.ne(0)).any(axis=1), "another species")
         rows.frame = rows.frame.drop(columns=list(taxa))
@@ -80,16 +84,16 @@ class Planner:
         return Change(source, genes=after.changes_from(before), merges=merges)
 
     def _with_genes(self, source: Source, taxon: int, rows: Rows, replaces: Source | None) -> Change:
-        if source.kind in GENE_KINDS:
+        kind = KINDS[source.kind]
+        if kind.shape is Shape.GENE_FACTS:
             return self._gene_table(source, taxon, rows, replaces)
-        if source.kind == "network":
-            return self._network(source, taxon, rows)
-        if source.kind == "orthologues":
-            return self._orthologues(source, taxon, rows)
-        self._resolve(source, rows, {"gene": taxon})
-        if source.kind == "annotations":
-            return self._annotations(source, taxon, rows)
-        return self._gene_sets(source, taxon, rows)
+        plan = {
+            Shape.PAIRS: self._pairs,
+            Shape.ORTHOLOGUES: self._orthologues,
+            Shape.ANNOTATIONS: self._annotations,
+            Shape.SETS: self._gene_sets,
+        }
+        return plan[kind.shape](source, kind, taxon, rows)
 
     def _gene_table(self, source: Source, taxon: int, rows: Rows, replaces: Source | None) -> Change:
         """The table keeps rows that match no gene now, because a later catalogue may know them."""
@@ -117,54 +121,58 @@ class Planner:
             raise GenesiftError(f"{source.file}: its genes lie where they do on {found}, not on {stated}.")
 
     def _ontology(self, source: Source, rows: Rows) -> Change:
-        terms = rows.frame.set_index("id")
-        self._new_terms |= term_lookup(terms.index, terms["alt_ids"])
-        parents = terms.pop("parents").explode().dropna()
-        links = pd.DataFrame({"start": parents.index, "end": parents.to_numpy()}).drop_duplicates()
-        return Change(source, links[links["end"].isin(terms.index)].astype("category"), terms)
+        kind, terms, links = KINDS[source.kind], rows.frame.set_index("id"), {}
+        self._new_terms.setdefault(kind.name, {}).update(term_lookup(terms.index, terms["alt_ids"]))
+        for link in kind.links:
+            ends = terms[link.column].explode().dropna()
+            pairs = pd.DataFrame({"start": ends.index, "end": ends.to_numpy()}).drop_duplicates()
+            links[link] = pairs[pairs["end"].isin(terms.index)].astype("category")
+        return Change(source, links, terms[list(kind.properties)])
 
-    def _network(self, source: Source, taxon: int, rows: Rows) -> Change:
+    def _pairs(self, source: Source, kind: Kind, taxon: int, rows: Rows) -> Change:
         self._resolve(source, rows, {"a": taxon, "b": taxon})
         rows.drop(rows.frame["a"] == rows.frame["b"], "self-loop")
         if "weight" in rows.frame:
             rows.frame = rows.frame.iloc[np.argsort(-rows.frame["weight"].to_numpy(), kind="stable")]
-        a, b = rows.frame["a"].to_numpy(), rows.frame["b"].to_numpy()
-        rows.frame["a"], rows.frame["b"] = np.minimum(a, b), np.maximum(a, b)
+        else:
+            rows.frame["weight"] = 1.0
+        if not kind.link.directed:
+            a, b = rows.frame["a"].to_numpy(), rows.frame["b"].to_numpy()
+            rows.frame["a"], rows.frame["b"] = np.minimum(a, b), np.maximum(a, b)
         rows.drop(_repeats(rows.frame["a"], rows.frame["b"]), "pair listed again (the larger weight is kept)")
-        ends = {"start": self._ids(taxon, rows.frame["a"]), "end": self._ids(taxon, rows.frame["b"])}
-        return Change(
-            source,
-            pd.DataFrame(ends | {"weight": np.asarray(rows.frame.get("weight", np.ones(len(rows.frame))))}),
-        )
+        return Change(source, _links(kind, rows, self._ids(taxon, rows.frame["a"]), self._ids(taxon, rows.frame["b"])))
 
-    def _orthologues(self, source: Source, taxon: int, rows: Rows) -> Change:
+    def _orthologues(self, source: Source, kind: Kind, taxon: int, rows: Rows) -> Change:
         other = self._side_species(source.file, rows, "b")
         if other == taxon or {taxon, other} - set(self.taxa):
             raise GenesiftError(f"{source.file}: orthologues join two species. Load the genes of both first.")
         self._resolve(source, rows, {"a": taxon, "b": other}, may_add=False)
         rows.drop(_repeats(rows.frame["a"], rows.frame["b"]), "repeated")
-        ends = {"start": self._ids(taxon, rows.frame["a"]), "end": self._ids(other, rows.frame["b"])}
-        return Change(source, pd.DataFrame(ends))
+        return Change(source, _links(kind, rows, self._ids(taxon, rows.frame["a"]), self._ids(other, rows.frame["b"])))
 
-    def _annotations(self, source: Source, taxon: int, rows: Rows) -> Change:
-        if not (terms := self._pull_terms() | self._new_terms):
-            raise GenesiftError(f"{source.file}: annotations need the ontology. Run `genesift load go FILE` first.")
-        rows.frame["current"] = rows.frame["term"].map(terms).astype("category")
+    def _annotations(self, source: Source, kind: Kind, taxon: int, rows: Rows) -> Change:
+        ontology = ontology_behind(kind)
+        self._resolve(source, rows, {"gene": taxon})
+        if not (terms := self._pull_terms(ontology) | self._new_terms.get(ontology.name, {})):
+            raise GenesiftError(
+                f"{source.file}: {kind.name} need the ontology. Run `genesift load {ontology.name} FILE` first."
+            )
+        rows.frame["current"] = rows.frame[kind.link.column].map(terms).astype("category")
         rows.drop(rows.frame["current"].isna(), "term is obsolete, or newer than the ontology")
-        # Any evidence beats an electronic annotation.
-        rows.frame = rows.frame.iloc[np.argsort(rows.frame["evidence"].isin(["IEA"]).to_numpy(), kind="stable")]
+        if "evidence" in rows.frame:  # Any evidence beats an electronic annotation.
+            rows.frame = rows.frame.iloc[np.argsort(rows.frame["evidence"].isin(["IEA"]).to_numpy(), kind="stable")]
         rows.drop(_repeats(rows.frame["gene"], rows.frame["current"].cat.codes), "gene and term listed again")
-        links = {"start": self._ids(taxon, rows.frame["gene"]), "end": rows.frame["current"].array}
-        return Change(source, pd.DataFrame(links | {"evidence": rows.frame["evidence"].array}))
+        return Change(source, _links(kind, rows, self._ids(taxon, rows.frame["gene"]), rows.frame["current"].array))
 
-    def _gene_sets(self, source: Source, taxon: int, rows: Rows) -> Change:
-        column = "module" if source.kind == "modules" else "disease"
+    def _gene_sets(self, source: Source, kind: Kind, taxon: int, rows: Rows) -> Change:
+        column = kind.link.column
+        self._resolve(source, rows, {"gene": taxon})
         rows.frame[column] = rows.frame[column].astype("category").cat.remove_unused_categories()
         rows.drop(_repeats(rows.frame["gene"], rows.frame[column].cat.codes), "repeated")
         sets = rows.frame[column].cat.rename_categories(lambda name: f"{taxon}:{source.name}:{name}")
-        nodes = rows.frame.filter([column, "accession"]).set_index(sets.astype(object).rename("id"))
+        nodes = rows.frame[[column, *kind.properties]].set_index(sets.astype(object).rename("id"))
         nodes = nodes[~nodes.index.duplicated()].rename(columns={column: "name"})
-        links = pd.DataFrame({"start": self._ids(taxon, rows.frame["gene"]), "end": sets.array})
+        links = _links(kind, rows, self._ids(taxon, rows.frame["gene"]), sets.array)
         return Change(source, links, nodes.assign(collection=source.name, species=taxon))
 
     def _resolve(self, source: Source, rows: Rows, sides: dict[str, int], may_add: bool = True) -> None:
@@ -218,13 +226,18 @@ class Planner:
             return stated or int(counts.index[0])
         if len(loaded := counts.index.intersection(self.taxa)) == 1:
             return int(loaded[0])
-        raise GenesiftError(f"{name}: it mixes several species ({present}). Choose one with --species.")
+        raise GenesiftError(f"{name}: it mixes several species ({present}). Choose one with ‹species›.")
 
 
 def term_lookup(ids: Iterable[str], alt_ids: Iterable[list[str] | None]) -> dict[str, str]:
-    """From a current or former GO id to the current one."""
+    """From a current or former id of a term to the current one."""
     pairs = list(zip(ids, alt_ids, strict=True))
     return {alt: term for term, alts in pairs for alt in alts or []} | {term: term for term, _ in pairs}
+
+
+def _links(kind: Kind, rows: Rows, starts: ExtensionArray, ends: ExtensionArray) -> dict[Link, pd.DataFrame]:
+    properties = {name: rows.frame[name].array for name in kind.link.properties}
+    return {kind.link: pd.DataFrame({"start": starts, "end": ends} | properties)}
 
 
 def _repeats(first: pd.Series, second: pd.Series) -> np.ndarray:

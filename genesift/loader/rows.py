@@ -1,13 +1,17 @@
 """A file's rows on their way into the graph, with an account of those that fall out."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from genesift.loader.columns import GENE_COLUMNS
-from genesift.loader.id_columns import Ids
+from genesift.genes.ids import Ids, ids_of_side
+from genesift.model.kinds import KINDS, Shape
+
+# Beside the genes' ids, these columns tell the user which row was dropped.
+NAMING_COLUMNS = {"id", *(kind.link.column for kind in KINDS.values() if kind.shape in (Shape.SETS, Shape.ANNOTATIONS))}
 
 
 @dataclass
@@ -23,18 +27,17 @@ class Rows:
     undecided: Ids | None = None
 
     @classmethod
-    def of(cls, genes: dict[str, pd.DataFrame], **columns: object) -> "Rows":
+    def of(cls, genes: dict[str, pd.DataFrame], **columns: Any) -> "Rows":
         sides = [ids.add_prefix(f"{side}.") for side, ids in genes.items()]
         return cls(pd.concat(sides, axis=1).assign(**columns))
 
     def ids(self, side: str) -> pd.DataFrame:
-        names = {f"{side}.{kind}": kind for kind in GENE_COLUMNS if f"{side}.{kind}" in self.frame}
-        return self.frame[list(names)].rename(columns=names)
+        return ids_of_side(self.frame, side)
 
     def drop(self, where: ArrayLike, reason: str) -> None:
         where = np.asarray(where, dtype=bool)
         if where.any():
-            shown = [name for name in self.frame if "." in name or name in ("term", "module", "disease", "id")]
+            shown = [name for name in self.frame.columns if "." in name or name in NAMING_COLUMNS]
             gone = self.frame.loc[where, shown]
             self.dropped[reason] = pd.concat([self.dropped[reason], gone]) if reason in self.dropped else gone
             self.frame = self.frame[~where]

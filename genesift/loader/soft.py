@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from genesift.errors import GenesiftError
 from genesift.loader.document import Document
 from genesift.loader.layout import Layout, split
-from genesift.loader.species import taxon_of
 from genesift.loader.table import Table
+from genesift.model.species import taxon_of
 
 SIGNATURE = r"(?i)^(\^(database|dataset|series|platform|sample|annotation)|!(series|sample)_)"
 

@@ -13,7 +13,7 @@ import pyarrow.csv
 
 from genesift.arrays import Flags, Floats, Integers
 from genesift.errors import GenesiftError
-from genesift.loader.columns import gene_columns, is_row_names, plain
+from genesift.genes.columns import gene_columns, is_row_names, plain
 from genesift.loader.document import Document
 from genesift.loader.layout import COMMENT, MISSING, Layout, find_layout, is_comment, split
 from genesift.loader.numbers import NotANumber, parse_numbers
@@ -137,7 +137,7 @@ class Table:
         try:
             return parse_numbers(values, comma_is_decimal=self.layout.delimiter == ";")[codes]
         except NotANumber as fault:
-            line = self.lines[np.argmax(codes == fault.position)]
+            line = self.lines[int(np.argmax(codes == fault.position))]
             value = values[fault.position].as_py()[:40]
             raise self.document.error(f"'{value}' in {self.names[position]} {fault.cause}", line) from None
 

@@ -1,15 +1,17 @@
 """Write tables and graphs so that users' text stays text, and a failed write leaves the old file."""
 
+import json
 import os
 import re
-import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from genesift.errors import GenesiftError
+from genesift.folders import replacing
 
 FORMULA = re.compile(r"^(?=[=+@\t\r]|-.)")
 NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -22,10 +24,19 @@ def writable(file: str | os.PathLike[str], *inputs: object) -> Path:
         raise GenesiftError(
             f"Cannot write {file}: {'it is a folder' if path.is_dir() else 'its folder does not exist'}."
         )
-    for source in inputs:
-        if isinstance(source, str | Path) and path.exists() and Path(source).exists() and path.samefile(source):
+    if path.suffix.lower() == ".zst":
+        raise GenesiftError(f"Cannot write {file}: compress it as .gz, .bz2, .xz or .zip.")
+    for source in (each for given in inputs for each in (given if isinstance(given, list | tuple) else [given])):
+        if isinstance(source, str | Path) and path.exists() and os.path.exists(source) and path.samefile(source):  # noqa: PTH110
             raise GenesiftError(f"{file} is also an input, and would be overwritten. Choose another name.")
     return path
+
+
+def as_cell(value: Any) -> Any:
+    """A list or a map from a query, as text that fits in one cell. Anything else stays as it is."""
+    if isinstance(value, list) and not any(isinstance(item, list | dict) for item in value):
+        return "|".join(map(str, value))
+    return json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, list | dict) else value
 
 
 def write_text(path: Path, text: str) -> None:
@@ -52,8 +63,8 @@ def write_workbook(path: Path, sheets: Mapping[str, pd.DataFrame]) -> None:
         sheet = workbook.create_sheet(name)
         sheet.freeze_panes = "A2"
 
-        def cell(value: object, sheet: object = sheet) -> object:
-            if not isinstance(value, str):
+        def cell(value: Any, sheet: object = sheet) -> object:
+            if not isinstance(value := as_cell(value), str):
                 return None if pd.isna(value) else value
             text = WriteOnlyCell(sheet, NOT_IN_XML.sub("\ufffd", value))
             text.data_type = "s"
@@ -72,18 +83,18 @@ def write_graphml(path: Path, genes: pd.DataFrame, edges: pd.DataFrame) -> None:
     graph = networkx.Graph()
     nodes = _substituted(genes, NOT_IN_XML, "\ufffd").rename(columns={"name": "description", "gene": "name"})
     for row in nodes.to_dict("records"):
-        graph.add_node(row.pop("id"), **{key: value for key, value in row.items() if pd.notna(value)})
+        graph.add_node(row.pop("id"), **{str(key): value for key, value in row.items() if pd.notna(value)})
     for row in _substituted(edges, NOT_IN_XML, "\ufffd").to_dict("records"):
-        graph.add_edge(row.pop("start"), row.pop("end"), **row)
+        graph.add_edge(row.pop("start"), row.pop("end"), **{str(key): value for key, value in row.items()})
     with _draft(path) as draft:
         networkx.write_graphml(graph, draft)
 
 
 def _substituted(table: pd.DataFrame, pattern: re.Pattern[str], replacement: str) -> pd.DataFrame:
     def clean(value: object) -> object:
-        return pattern.sub(replacement, value) if isinstance(value, str) else value
+        return pattern.sub(replacement, cell) if isinstance(cell := as_cell(value), str) else cell
 
-    texts = [name for name, kind in table.dtypes.items() if not pd.api.types.is_numeric_dtype(kind)]
+    texts = [str(name) for name, kind in table.dtypes.items() if not pd.api.types.is_numeric_dtype(kind)]
     return table.assign(**{name: table[name].astype(object).map(clean) for name in texts})
 
 
@@ -92,10 +103,5 @@ def _draft(path: Path) -> Iterator[Path]:
     if path.exists() and not path.is_file():  # A device or a pipe, such as /dev/stdout.
         yield path
         return
-    path = path.resolve()
-    draft = path.with_name(f".{secrets.token_hex(4)}-{path.name}")
-    try:
+    with replacing(path.resolve()) as draft:
         yield draft
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

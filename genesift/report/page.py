@@ -1,6 +1,5 @@
 """The HTML report: one file, with its data, script and plotting library inside."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.resources import files
@@ -9,8 +8,8 @@ from typing import Any
 import jinja2
 import pandas as pd
 
-from genesift.graph.runs import Run
-from genesift.loader.species import name_of
+from genesift.model.run import Run
+from genesift.model.species import name_of
 from genesift.report import plots
 
 HIDDEN_COLUMNS = ["id", "chromosome", "start", "end", "reason"]
@@ -45,8 +44,6 @@ def render(contents: Contents) -> str:
     }
     parts = list(contents.run.details.parts)
     shown = genes[[*genes.columns.drop([*HIDDEN_COLUMNS, *parts], errors="ignore"), *parts]]
-    # The other notes may name a test that the user ran, and we did not.
-    notes = " ".join(note for note in contents.run.details.notes if re.search("tested them with|rounds of", note))
     return template("report.html").render(
         contents=contents,
         run=contents.run,
@@ -55,15 +52,12 @@ def render(contents: Contents) -> str:
         figures={name: figure for name, figure in figures.items() if figure},
         ranking=_columns(shown.dropna(axis=1, how="all")),
         unmatched=_columns(contents.tables["unmatched"]),
-        citations=[
-            contents.run.details.citation,
-            *(f"{test}: {paper}" for test, paper in TEST_CITATIONS.items() if test in notes),
-        ],
+        tests={test: TEST_CITATIONS[test.removeprefix("paired ")] for test in contents.run.details.tests},
     )
 
 
 def render_roc(points: pd.DataFrame, summary: pd.DataFrame) -> str:
-    shown = [name for name in summary if not name.endswith(("_low", "_high")) and summary[name].ne("").any()]
+    shown = [name for name in summary.columns if not name.endswith(("_low", "_high")) and summary[name].ne("").any()]
     table = summary.loc[summary["collection"] == "all", shown].to_html(
         index=False, border=0, float_format="{:.3f}".format
     )
@@ -85,4 +79,4 @@ def _columns(table: pd.DataFrame) -> dict[str, list[Any]]:
     def short(value: Any) -> Any:
         return None if pd.isna(value) else float(f"{value:.4g}") if isinstance(value, float) else value
 
-    return {name: list(map(short, column.tolist())) for name, column in table.items()}
+    return {str(name): list(map(short, column.tolist())) for name, column in table.items()}

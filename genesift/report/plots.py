@@ -58,7 +58,8 @@ def subnetwork(genes: pd.DataFrame, edges: pd.DataFrame) -> Figure | None:
     )
     symbol = dict(zip(nodes["id"], _text(nodes["gene"]), strict=True))
     about = [
-        f"{symbol[e.start]} – {symbol[e.end]}: {e.weight:.3g} ({html.escape(e.networks)})" for e in edges.itertuples()
+        f"{symbol[e.start]} – {symbol[e.end]}: {e.weight:.3g} ({html.escape(str(e.networks))})"
+        for e in edges.itertuples()
     ]
     lines = {"mode": "lines", "line": {"color": GREY, "width": 1}, "hoverinfo": "skip"}
     middles = {
@@ -80,7 +81,12 @@ def module_importances(modules: pd.DataFrame) -> Figure | None:
         return None
     best = modules.head(20).iloc[::-1]
     names = _text(best["module"].str.replace("_", " "))
-    bars = {"type": "bar", "orientation": "h", "x": best["importance"].tolist(), "y": list(range(len(best)))}
+    bars: dict[str, Any] = {
+        "type": "bar",
+        "orientation": "h",
+        "x": best["importance"].tolist(),
+        "y": list(range(len(best))),
+    }
     bars |= {
         "text": names,
         "textposition": "auto",
@@ -93,7 +99,9 @@ def module_importances(modules: pd.DataFrame) -> Figure | None:
 
 def roc(points: pd.DataFrame) -> Figure:
     labels = [
-        name for name in points if not name.endswith("_rate") and (points[name].nunique() > 1 or name == "method")
+        name
+        for name in points.columns
+        if not name.endswith("_rate") and (points[name].nunique() > 1 or name == "method")
     ]
     traces = [
         _at(curve["false_positive_rate"], curve["true_positive_rate"])

@@ -104,15 +104,15 @@ def test_a_refit_finds_the_planted_evidence(knockouts):
     assert weights["experiments"] == {"a": 10, "b": 10, "c": 10}
     assert weights["directed"]["expected_direction"] > 0
     assert "expected_direction" not in weights["either"]
-    refitted = Blend().with_weights(weights["either"])
+    refitted = Blend(weights=weights)
     overall = summarise(evaluate([knockouts], [refitted])).iloc[-1]
     assert overall.auc > 0.97
     assert overall.sibling_gain_low > 0.2
 
 
 def test_held_out_ranks_come_from_a_fit_that_never_saw_their_collection(knockouts, monkeypatch):
-    fitted, with_weights = [], Blend.with_weights
-    monkeypatch.setattr(Blend, "with_weights", lambda self, new: fitted.append(new) or with_weights(self, new))
+    fitted, refit = [], Blend.with_parameters
+    monkeypatch.setattr(Blend, "with_parameters", lambda self, **new: fitted.append(new) or refit(self, **new))
     ranks = cross_validate_blend([knockouts], [Blend()])
     assert sorted(ranks.id) == sorted(knockouts.experiments.id)
     assert list(ranks.columns) == list(evaluate([knockouts], [Blend()]).columns)

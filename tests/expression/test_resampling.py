@@ -6,7 +6,8 @@ import pytest
 from scipy import sparse
 
 from genesift.errors import GenesiftError
-from genesift.expression.resampling import Resampling, draw_rounds, resample
+from genesift.expression.resampling import draw_rounds, resample
+from genesift.model.specs import Resampling
 
 IS_CASE, PATIENTS = np.arange(60) < 30, np.arange(60) % 30
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from toy import GENES, NETWORK, OBO, POSITIONS, TABLE
 
 from genesift.errors import GenesiftError
+from genesift.genes.catalogue import Catalogue
 from genesift.loader import knowledge
-from genesift.loader.catalogue import Catalogue
 from genesift.loader.document import Document
 from genesift.loader.expression.geo import read_geo
 from genesift.loader.expression.matrix import read_table
@@ -18,7 +18,7 @@ from genesift.loader.expression.samples import Sheet
 from genesift.loader.knowledge.options import Options
 from genesift.loader.manifest import read_manifest
 from genesift.loader.planner import Planner
-from genesift.loader.source import Source
+from genesift.model.source import Source
 
 BIOGRID = "\t".join(
     f"{name} Interactor {side}" for name in ("Entrez Gene", "Official Symbol", "Organism ID") for side in "AB"
@@ -91,7 +91,7 @@ def plan(planner, kind, document, species=None):
 
 
 def toy_planner():
-    planner = Planner([], Catalogue, dict)
+    planner = Planner([], Catalogue, lambda ontology: {})
     plan(planner, "genes", Document.of_text("genes", GENES + "\n"))
     plan(planner, "go", Document.of_text("go", OBO))
     return planner
@@ -114,7 +114,8 @@ def test_a_sample_keeps_the_right_rows(name):
 
 def test_biogrid_scores_are_no_weights_and_string_scores_are_scaled():
     string = "protein1 protein2 combined_score\n9606.ALPHA 9606.BETA 150\n9606.BETA 9606.ALPHA 900\n"
-    weights = [plan(toy_planner(), "network", Document.of_text("", text)).links["weight"] for text in (BIOGRID, string)]
+    changes = [plan(toy_planner(), "network", Document.of_text("", text)) for text in (BIOGRID, string)]
+    weights = [links["weight"] for change in changes for links in change.links.values()]
     assert [each.tolist() for each in weights] == [[1], [0.9]]
 
 
@@ -153,7 +154,7 @@ def test_every_real_knowledge_file_loads(data):
         "diseases": ["disease/[bcdin]*", "disease/hpo.genes*", "disease/*DataS2*"],
         "network": ["string/*links*", "string/[hmw]*", "biogrid/*", "i2d/*", "disease/*DataS1*"],
     }
-    planner, loaded = Planner([], Catalogue, dict), {}
+    planner, loaded = Planner([], Catalogue, lambda ontology: {}), {}
     for kind, globs in patterns.items():
         for file in (file for glob in globs for file in sorted((data / "knowledge").glob(glob))):
             loaded[file.name] = plan(planner, kind, Document.of(file)).source

@@ -3,11 +3,11 @@ import pytest
 from toy import GENES
 
 from genesift.errors import GenesiftError
+from genesift.genes.catalogue import Catalogue, GeneTable
+from genesift.genes.matching import check_species, choose_species
 from genesift.loader import knowledge
-from genesift.loader.catalogue import Catalogue, GeneTable
 from genesift.loader.document import Document
 from genesift.loader.knowledge.options import Options
-from genesift.loader.matching import check_species, choose_species
 
 HGNC = 'hgnc_id\tsymbol\tprev_symbol\tentrez_id\tuniprot_ids\nHGNC:3\tGAMMA2\tSHARED\t13\t"P00013|Q00013"\n'
 

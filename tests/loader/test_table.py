@@ -11,13 +11,13 @@ import pytest
 import xlwt
 
 from genesift.errors import GenesiftError
+from genesift.genes.region import Region
 from genesift.loader import document
 from genesift.loader.document import Document
 from genesift.loader.expression.column_groups import Columns
 from genesift.loader.expression.results import read_results
 from genesift.loader.gene_list import genes_in
 from genesift.loader.limits import Limit
-from genesift.loader.region import Region
 from genesift.loader.table import Table
 
 CLEAN = "gene\tlog2fc\tpvalue\nTP53\t-1.5\t0.001\nEGFR\t2.25\tNA\nMYC\t0.125\t0.5\n"
@@ -90,8 +90,8 @@ def test_a_table_reads_the_same_however_it_was_saved(write, form):
         (CLEAN + "KRAS\t1\t0.1\t7\n", "line 5: the row has 4 cells"),
         (CLEAN.replace("0.001", '"0.001'), "line 2: a quote opens here"),
         ("gene\tlog2fc\nTP53\t1,250\nMYC\t2\n", "line 2: '1,250' .* decimal comma or a thousands separator"),
-        ("gene\tlogFC.a\tlogFC.b\nTP53\t1\t2\n", "2 contrasts: a, b. Choose with --contrast"),
-        ("gene\ts1\ts2\nTP53\t1\t2\n", "give a matrix of samples to --expression"),
+        ("gene\tlogFC.a\tlogFC.b\nTP53\t1\t2\n", "2 contrasts: a, b. Choose with `contrast`"),
+        ("gene\ts1\ts2\nTP53\t1\t2\n", "give a matrix of samples to `expression`"),
         (gzip.compress(CLEAN.encode())[:-12], "truncated or damaged"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
         (zipped(one=CLEAN, two=CLEAN), "holds 2 data files"),

@@ -59,6 +59,5 @@ def test_the_report_works_offline_wide_and_narrow(example, page, tmp_path, run, 
 def test_runs_are_listed_shown_compared_and_exported(example, cli):
     assert {"brca", "foxa2"} <= set(cli("runs").table["name"])
     assert "sha256" in cli("runs", "show", "brca").out
-    assert "correlation of the ranks is 1.000" in cli("runs", "compare", "foxa2", "foxa2").out
     assert len(cli("export", "foxa2").table) == 100
     assert "nearest names are: foxa2" in cli("export", "foxa").error

@@ -13,10 +13,11 @@ import pytest
 from toy import GENES, HEAT, NETWORK, OBO, TABLE, contents, one, scores
 
 import genesift
-from genesift.api import loading
 from genesift.errors import GenesiftError
 from genesift.server import jars
 from genesift.server.local import LocalServer
+from genesift.workflows.load import files as loading
+from genesift.workflows.requests import LoadRequest
 
 pytestmark = pytest.mark.local
 
@@ -85,7 +86,7 @@ def test_backup_and_restore(toy, cli, write, tmp_path):
 def test_the_offline_importer_makes_the_same_graph(db, write, monkeypatch):
     files = {"genes": GENES, "network": NETWORK, "go": OBO, "modules": 'A "SET",\t\tALPHA\tBETA\n'}
     files |= {"annotations": "gene\tGO_ID\tevidence\nALPHA\tGO:0000002\tIDA\nBETA\tGO:0000001\t\n"}
-    requests = [loading.Request(kind, write(text, kind)) for kind, text in files.items()]
+    requests = [LoadRequest(kind, write(text, kind)) for kind, text in files.items()]
 
     def graph():
         ids = iter("abcde")

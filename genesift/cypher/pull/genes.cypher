@@ -1,6 +1,9 @@
-// One record with a list for each gene: the driver's cost is per record.
-MATCH (gene:Gene {species: $species}) WHERE gene.id IS NOT NULL
+// One record with a list for each gene, since the driver's cost is per record. An analyst may have set any type.
+MATCH (gene:Gene {species: $species}) WHERE gene.id IS :: STRING NOT NULL
 RETURN collect([
-  gene.id, toString(gene.symbol), gene.name, gene.entrez, gene.ensembl, gene.official, gene.biotype,
-  toString(gene.chromosome), gene.start, gene.end, gene.aliases, gene.retired_symbols, gene.xrefs, gene.sources
+  gene.id, toStringOrNull(gene.symbol), toStringOrNull(gene.name), toIntegerOrNull(gene.entrez),
+  toStringOrNull(gene.ensembl), toBooleanOrNull(gene.official), toStringOrNull(gene.biotype),
+  toStringOrNull(gene.chromosome), toIntegerOrNull(gene.start), toIntegerOrNull(gene.end),
+  toStringList([] + gene.aliases), toStringList([] + gene.retired_symbols), toStringList([] + gene.xrefs),
+  toStringList([] + gene.sources)
 ]) AS rows

@@ -1,10 +1,10 @@
-// The genes of each module or disease in a collection.
-MATCH (set:Module|Disease {collection: $name, species: $species}) WHERE $label IN labels(set)
+// The genes of each set, such as a module or a disease, in one collection.
+MATCH (set:%end% {collection: $name, species: $species})
 CALL (set) {
-  MATCH (set)<-[link:IN_MODULE|ASSOCIATED_WITH]-(gene:Gene)
+  MATCH (set)<-[link:%type%]-(gene:Gene)
   WHERE NOT coalesce(link.source, '') IN $hidden
   RETURN collect(gene.id) AS ends
 }
 WITH set, ends WHERE ends <> []
-RETURN set.id AS id, set.name AS name, set.accession AS accession, ends
+RETURN toStringOrNull(set.id) AS id, toStringOrNull(set.name) AS name, toStringOrNull(set.accession) AS accession, ends
 ORDER BY name

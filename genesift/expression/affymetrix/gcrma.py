@@ -23,7 +23,7 @@ def gcrma(probes: Intensities) -> Floats:
     if probes.sequences is None or np.count_nonzero(probes.sequences[:, 0] >= 0) < MIN_PROBES:
         raise GenesiftError(
             f"GCRMA needs the sequences of at least {MIN_PROBES} probes. "
-            "Give the chip's probe table with --probes, or use --preprocess rma."
+            "Give the chip's probe table with ‹probes›, or use ‹preprocess=rma›."
         )
     optical = np.minimum(probes.pm.min(axis=0), mm.min(axis=0)) - 1
     log_mm = np.log(mm - optical)

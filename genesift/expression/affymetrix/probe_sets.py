@@ -45,7 +45,7 @@ class Intensities(Protocol):
 def mismatches(probes: Intensities, method: str) -> tuple[Floats, Integers]:
     """The MM intensities and cells, for a method that cannot do without them."""
     if probes.mm is None or probes.mm_cells is None:
-        raise GenesiftError(f"{method} needs mismatch probes, and this layout lacks some or all. Use --preprocess rma.")
+        raise GenesiftError(f"{method} needs mismatch probes, and this layout lacks some or all. Use ‹preprocess=rma›.")
     return probes.mm, probes.mm_cells
 
 

@@ -46,7 +46,7 @@ def read_arrays(paths: Sequence[Path], *, cdf: Path | None = None, probes: Path 
     if (source := cdf or probes) is None:
         raise GenesiftError(
             f"CEL files do not say which probe is where. Give the layout of {_describe(first)}: "
-            "its CDF file with --cdf, or its probe table with --probes."
+            "its CDF file with ‹cdf›, or its probe table with ‹probes›."
         )
     layout = read_cdf(source) if cdf else read_probe_table(source)
     _require_fit(layout, source, first)

@@ -4,14 +4,14 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from genesift.loader.columns import plain
+from genesift.genes.columns import plain
 from genesift.loader.expression.headings import Heading, Role, headings_of, label_key
 from genesift.loader.id_columns import holds_whole_numbers, names_ids
 from genesift.loader.table import Table, listed
 
 # Labels of another estimate of the same contrast.
 VARIANT = re.compile(r"((un)?shr[ui]nk(en|age)?|raw|mle|map|apeglm|ashr|normal|abs(olute)?)+")
-OPTIONS: dict[Role, str] = {"ratio": "--log2fc-column", "pvalue": "--pvalue-column", "statistic": "--stat-column"}
+OPTIONS: dict[Role, str] = {"ratio": "‹log2fc_column›", "pvalue": "‹pvalue_column›", "statistic": "‹stat_column›"}
 
 
 @dataclass(frozen=True)
@@ -171,7 +171,7 @@ def _ranked_list(table: Table, headings: dict[int, Heading], named: dict[Role, i
         or named
         or any(each.role in ("pvalue", "padj") and not each.is_weak for each in headings.values())
     ):
-        advice = "If one does, name it with --log2fc-column. Otherwise give a matrix of samples to --expression."
+        advice = "If one does, name it with ‹log2fc_column›. Otherwise give a matrix of samples to ‹expression›."
         raise table.lacks("a log2 ratio or a test statistic", advice)
     return ColumnGroup("", {"ratio": scores}, [position for position in positions if position not in scores], {})
 

@@ -11,7 +11,7 @@ import pandas as pd
 
 from genesift.arrays import Flags
 from genesift.errors import GenesiftError
-from genesift.loader.columns import plain
+from genesift.genes.columns import plain
 from genesift.loader.document import Document
 from genesift.loader.expression.column_groups import ColumnGroup, Columns, column_groups
 from genesift.loader.expression.directions import directions_in, split_direction
@@ -68,8 +68,8 @@ def choose_contrasts(offered: list[Contrast], wanted: Sequence[str]) -> list[Con
     document, names = offered[0].parts[0].table.document, [contrast.name for contrast in offered]
     if not wanted and len(offered) > 1:
         raise document.error(
-            f"it holds {len(offered)} contrasts: {listed(names, 40)}. Choose with --contrast, which may be repeated, "
-            "or give --contrast all for a run of each."
+            f"it holds {len(offered)} contrasts: {listed(names, 40)}. Choose with ‹contrast›, which takes several, "
+            "or give ‹contrast=all› for a run of each."
         )
     chosen = []
     for text in wanted:
@@ -85,7 +85,7 @@ def choose_contrasts(offered: list[Contrast], wanted: Sequence[str]) -> list[Con
         if not found and not key.isdigit():
             found = [contrast for contrast in offered if key and key in label_key(contrast.name)]
         if len(found) != 1:
-            holds = listed(names, 40) if any(names) else "one, without a name, so leave --contrast out"
+            holds = listed(names, 40) if any(names) else "one, without a name, so leave ‹contrast› out"
             raise document.error(f"'{text}' does not name one of its contrasts. It holds {holds}.")
         chosen += found
     return list(dict.fromkeys(chosen)) or offered
@@ -124,7 +124,7 @@ def _excerpts(sheets: Sequence[Document]) -> list[str]:
 def _read(document: Document) -> tuple[Table, list[str]]:
     if re.match(SIGNATURE, document.head[0]):
         raise document.error(
-            "this GEO file holds samples or probes, not results. Give it to --expression or `load ids`."
+            "this GEO file holds samples or probes, not results. Give it to ‹expression› or `load ids`."
         )
     table = Table.read(document)
     if table.has_header or not _is_deseq2(table):
@@ -154,7 +154,7 @@ def _row_groups(table: Table, group: ColumnGroup) -> list[Part]:
         # Cuffdiff's ratio is sample_2 over sample_1.
         is_pair = [plain(table.names[position]) for position in positions] == ["sample1", "sample2"]
         first, *rest = (_filled(table, position) for position in (positions[::-1] if is_pair else positions))
-        labels = first.str.cat(rest, sep=" vs " if is_pair else " ") if rest else first
+        labels = first.str.cat(pd.concat(rest, axis=1), sep=" vs " if is_pair else " ") if rest else first
     if labels is None:
         return [Part("", table, group)]
     codes, names = pd.factorize(labels)

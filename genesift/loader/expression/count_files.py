@@ -11,9 +11,10 @@ import pandas as pd
 
 from genesift.arrays import Floats
 from genesift.errors import GenesiftError
+from genesift.genes.ids import Ids
 from genesift.loader.document import Document
 from genesift.loader.expression.matrix import Matrix
-from genesift.loader.id_columns import Ids, id_columns
+from genesift.loader.id_columns import id_columns
 from genesift.loader.limits import SAMPLE
 from genesift.loader.table import Table
 
@@ -38,7 +39,7 @@ class _Sample:
 
     @property
     def keys(self) -> pd.Index:
-        return pd.Index(self.ids.columns.iloc[:, 0].astype(object))
+        return self.ids.columns.astype(object).set_index(self.ids.columns.columns[0]).index
 
 
 def samples_in(folder: Path) -> dict[str, Path]:

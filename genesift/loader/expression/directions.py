@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from genesift.arrays import Floats
-from genesift.loader.columns import plain
-from genesift.loader.id_columns import mostly
+from genesift.genes.columns import plain
+from genesift.genes.ids import mostly
 from genesift.loader.table import Table
 
 REGULATED = r"(?:[\s_.-]?reg(?:ulat(?:ed|ion))?)?"

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import pandas as pd
 
-from genesift.loader.columns import gene_columns
+from genesift.genes.columns import gene_columns
+from genesift.genes.ids import Ids
 from genesift.loader.document import Document
 from genesift.loader.expression.matrix import Matrix, matrix_of, sample_columns
 from genesift.loader.expression.samples import REPLICATE
-from genesift.loader.id_columns import Ids, stated_ids
+from genesift.loader.id_columns import stated_ids
 from genesift.loader.soft import Record, Soft
 from genesift.loader.table import Table, listed
 
@@ -104,5 +105,5 @@ def _require_values(soft: Soft, records: list[Record]) -> None:
     if all(len(record.table) < 2 for record in records):
         raise soft.document.error(
             "it describes the samples but holds no expression values, as is usual for RNA-seq. "
-            "Download the counts from the series' supplementary files, and give those to --expression."
+            "Download the counts from the series' supplementary files, and give those to ‹expression›."
         )

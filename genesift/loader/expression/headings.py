@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal, TypeAlias
 
-from genesift.loader.columns import plain
-from genesift.loader.id_columns import mostly
+from genesift.genes.columns import plain
+from genesift.genes.ids import mostly
 from genesift.loader.table import Table
 
 Role: TypeAlias = Literal["ratio", "pvalue", "padj", "statistic", "squared statistic", "mean"]

@@ -11,12 +11,13 @@ import pandas as pd
 
 from genesift.arrays import Floats, Integers
 from genesift.errors import GenesiftError
-from genesift.loader.columns import id_kind, plain
+from genesift.genes.columns import id_kind, plain
+from genesift.genes.ids import Ids
+from genesift.genes.spellings import PROBE_ID
 from genesift.loader.document import Document
 from genesift.loader.expression.headings import parse_heading
-from genesift.loader.id_columns import ANNOTATIONS, Ids, holds_whole_numbers, id_columns, names_ids
+from genesift.loader.id_columns import ANNOTATIONS, holds_whole_numbers, id_columns, names_ids
 from genesift.loader.limits import MATRIX
-from genesift.loader.spellings import PROBE_ID
 from genesift.loader.table import Table, listed
 
 HDF5_SIGNATURE = b"\x89HDF"
@@ -45,7 +46,7 @@ class Matrix:
     def has_probes(self) -> bool:
         """Whether the rows are an array's probes. Many arrays number theirs, with seven or eight digits."""
         numbers = r"\d+$" if self.ids.platform else r"\d{7,8}$"
-        is_headed = any(plain(label).startswith("probe") for label in self.ids.columns)
+        is_headed = any(plain(label).startswith("probe") for label in self.ids.columns.columns)
         return is_headed or self.ids.mostly_like(PROBE_ID) or self.ids.mostly_like(numbers, share=0.99)
 
     def of_samples(self, columns: Integers) -> "Matrix":
@@ -60,11 +61,11 @@ def read_table(document: Document, gene_column: str | int | None = None) -> Matr
     table = Table.read(document)
     headings = [heading for name in table.names if (heading := parse_heading(name)) and not heading.label]
     if any(heading.role == "ratio" and heading.log_base for heading in headings):
-        raise document.error("this is a table of results, not of samples. Give it to --table.")
+        raise document.error("this is a table of results, not of samples. Give it to ‹table›.")
     if not table.has_header or table.layout.width < 3 or table.find("unstranded|numreads|estcounts|expectedcount"):
         raise document.error(
             "this has no header of sample names. If it is one sample's counts, put one such file "
-            "for each sample in a folder, and give the folder to --expression."
+            "for each sample in a folder, and give the folder to ‹expression›."
         )
     if document.head[0].startswith("#1.") and (size := document.head[1].split()) and size[0] != str(len(table.lines)):
         raise document.error(f"the GCT declares {size[0][:20]} rows and has {len(table.lines)}. Is it truncated?", 2)

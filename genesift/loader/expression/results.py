@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 
 from genesift.arrays import Floats
+from genesift.genes.ids import Ids
 from genesift.loader.document import Document, Readable
 from genesift.loader.expression.column_groups import Columns
 from genesift.loader.expression.contrasts import Contrast, Part, choose_contrasts, contrasts_in
 from genesift.loader.expression.directions import NEITHER, directions_in, is_headed_direction
 from genesift.loader.expression.effects import capped, log2_ratios, probabilities, with_infinities
 from genesift.loader.expression.headings import Heading, Role, parse_heading
-from genesift.loader.id_columns import Ids, id_columns
+from genesift.loader.id_columns import id_columns
 from genesift.loader.limits import RESULTS
 from genesift.loader.table import Table, listed
 
@@ -131,7 +132,7 @@ class _Reader:
         heading = self._heading("ratio")
         is_whole = not (ratio < 0).any() and not (ratio[np.isfinite(ratio)] % 1).any() and (ratio > 100).any()
         if is_whole and heading is None:
-            cause = "these look like one sample's counts. Give a folder of such files to --expression."
+            cause = "these look like one sample's counts. Give a folder of such files to ‹expression›."
             raise self.parts[0][1].document.error(cause)
         log2fc, scale = log2_ratios(ratio, heading, pvalue, statistic)
         if scale:

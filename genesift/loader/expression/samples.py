@@ -9,7 +9,7 @@ import pandas as pd
 
 from genesift.arrays import Flags, Integers
 from genesift.errors import GenesiftError
-from genesift.loader.columns import plain
+from genesift.genes.columns import plain
 from genesift.loader.document import Document
 from genesift.loader.table import Table, listed
 
@@ -73,9 +73,9 @@ class Sheet:
 
     def design(self, case: str | None, control: str | None, group_column: str | None, paired: str | None) -> Design:
         if not case or not control:
-            raise GenesiftError(f"Say which groups to compare, with --case and --control. {self._groups()}")
+            raise GenesiftError(f"Say which groups to compare, with ‹case› and ‹control›. {self._groups()}")
         if _key(case) == _key(control):
-            raise GenesiftError(f"--case and --control are both '{case}'.")
+            raise GenesiftError(f"‹case› and ‹control› are both '{case}'.")
         groups = self._group_field(case, control, group_column)
         is_case, used = (groups == _key(case)).to_numpy(), groups.isin([_key(case), _key(control)]).to_numpy()
         if (absent := used & (self.columns < 0)).any():
@@ -93,14 +93,14 @@ class Sheet:
         return Design(self.columns[rows], is_case[rows], self._patients(paired, rows))
 
     def _field(self, name: str) -> pd.Series:
-        for column in self.fields:
+        for column in self.fields.columns:
             if plain(column) == plain(name):
                 return self.fields[column]
-        raise GenesiftError(f"{self.name}: there is no column '{name}'. It has: {listed(list(self.fields))}.")
+        raise GenesiftError(f"{self.name}: there is no column '{name}'. It has: {listed(list(self.fields.columns))}.")
 
     def _group_field(self, case: str, control: str, chosen: str | None) -> pd.Series:
         wanted = [_key(case), _key(control)]
-        fields = {chosen: self._field(chosen)} if chosen else dict(self.fields.items())
+        fields = {chosen: self._field(chosen)} if chosen else {name: self.fields[name] for name in self.fields.columns}
         keyed = {name: values.astype(object).map(_key) for name, values in fields.items()}
         fitting = {name: keys.where(keys.isin(wanted), "") for name, keys in keyed.items() if set(wanted) <= set(keys)}
         if not fitting:
@@ -113,7 +113,7 @@ class Sheet:
             fitting.pop("sample without replicate", None)
         if len({tuple(keys) for keys in fitting.values()}) > 1:
             raise GenesiftError(
-                f"{self.name}: the columns {listed(list(fitting))} all fit. Choose one with --group-column."
+                f"{self.name}: the columns {listed(list(fitting))} all fit. Choose one with ‹group_column›."
             )
         return next(iter(fitting.values()))
 
@@ -126,7 +126,7 @@ class Sheet:
 
     def _patients(self, paired: str | None, rows: Integers) -> Integers | None:
         """Resampling keeps a patient's samples together, so patients count even where the test is not paired."""
-        column = paired or next((name for name in self.fields if PATIENT.fullmatch(plain(name))), None)
+        column = paired or next((name for name in self.fields.columns if PATIENT.fullmatch(plain(name))), None)
         if column is None:
             return None
         patients = self._field(column).astype(object).map(_key).iloc[rows]

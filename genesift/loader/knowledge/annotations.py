@@ -6,8 +6,8 @@ from genesift.loader.document import Document
 from genesift.loader.knowledge.options import Options
 from genesift.loader.layout import Layout
 from genesift.loader.rows import Rows
-from genesift.loader.species import taxa_in
 from genesift.loader.table import Table
+from genesift.loader.taxa import taxa_in
 
 GAF = Layout(delimiter="\t", width=17, header=None, first_line=1, quoted=False)
 GAF_COLUMNS = (

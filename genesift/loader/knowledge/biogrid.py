@@ -9,8 +9,9 @@ from genesift.loader.knowledge.edges import with_weights
 from genesift.loader.knowledge.options import Options
 from genesift.loader.layout import find_layout
 from genesift.loader.rows import Rows
-from genesift.loader.species import taxa_in
 from genesift.loader.table import Table
+from genesift.loader.taxa import taxa_in
+from genesift.notes import advise
 
 GENETIC = r"(?i)genetic|phenotypic|synthetic|suppress|dosage"
 MITAB_IDS = {
@@ -42,13 +43,15 @@ def read_mitab(document: Document, options: Options) -> Rows:
 
 def _mitab_ids(table: Table, column: int) -> pd.DataFrame:
     ids = table.text(column).astype("string").str.cat(table.text(column + 2).astype("string"), sep="|", na_rep="")
-    ids = ids.astype("category")
-    return pd.DataFrame({kind: ids.str.extract(pattern, expand=False) for kind, pattern in MITAB_IDS.items()})
+    distinct: pd.Series = ids.astype("category")
+    return pd.DataFrame({kind: distinct.str.extract(pattern, expand=False) for kind, pattern in MITAB_IDS.items()})
 
 
 def _interactions(rows: Rows, table: Table, kinds: pd.Series, options: Options) -> Rows:
     rows = with_weights(rows, table, table.chosen(options.weight) if options.weight else None)
     if not options.genetic:
         genetic = kinds.astype("string").str.contains(GENETIC, na=False)
-        rows.drop(genetic.loc[rows.frame.index], "genetic interaction (--genetic keeps them)")
+        rows.drop(genetic.loc[rows.frame.index], "genetic interaction")
+        if "genetic interaction" in rows.dropped:
+            advise("Genetic interactions are left out. ‹genetic=True› keeps them.")
     return rows

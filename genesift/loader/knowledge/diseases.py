@@ -2,13 +2,13 @@
 
 import pandas as pd
 
-from genesift.loader.columns import gene_columns
+from genesift.genes.columns import gene_columns
 from genesift.loader.document import Document
 from genesift.loader.gene_list import genes_in
 from genesift.loader.knowledge.options import Options
 from genesift.loader.rows import Rows
-from genesift.loader.species import taxa_in
 from genesift.loader.table import Table
+from genesift.loader.taxa import taxa_in
 
 NAME_COLUMNS = (
     "(do)?diseases?(name|label)?",
@@ -33,7 +33,7 @@ def read_table(document: Document, options: Options) -> Rows:
     if options.disease_column or table.find(*NAME_COLUMNS, *ID_COLUMNS) is not None:
         return _associations(table, options)
     if table.layout.width > 3:
-        raise table.lacks("diseases", "Name the column with --disease-column, or give a plain list of genes.")
+        raise table.lacks("diseases", "Name the column with ‹disease_column›, or give a plain list of genes.")
     ids = genes_in(table)
     return Rows(pd.DataFrame({"disease": options.name, "accession": None}, index=ids.columns.index), undecided=ids)
 
@@ -48,7 +48,7 @@ def _is_numbered_list(table: Table) -> bool:
 
 def _associations(table: Table, options: Options) -> Rows:
     if not gene_columns(table.names):
-        raise table.lacks("genes", "If it only names diseases, give it as --names beside a file of their genes.")
+        raise table.lacks("genes", "If it only names diseases, give it as ‹names› beside a file of their genes.")
     name = table.chosen(options.disease_column) if options.disease_column else table.find(*NAME_COLUMNS)
     identifier = table.find(*ID_COLUMNS) if not options.disease_column else None
     accession = None if identifier is None else table.text(identifier).astype(object)

@@ -5,14 +5,14 @@ import re
 import numpy as np
 
 from genesift.arrays import Floats
-from genesift.loader.columns import id_kind, plain
+from genesift.genes.columns import id_kind, plain
 from genesift.loader.document import Document
 from genesift.loader.knowledge.id_maps import STRING_TAXON
 from genesift.loader.knowledge.options import Options
 from genesift.loader.rows import Rows
-from genesift.loader.species import taxa_in
 from genesift.loader.table import Table
-from genesift.notes import log
+from genesift.loader.taxa import taxa_in
+from genesift.notes import advise, log
 
 SIDES = (("1", "2"), ("a", "b"), ("from", "to"), ("source", "target"), ("bait", "prey"))
 WEIGHT_COLUMNS = ("combinedscore", "score", "weight")
@@ -75,14 +75,14 @@ def _weight_column(table: Table, taken: set[int]) -> int | None:
     if not table.has_header and len(numeric) == 1:
         return numeric[0]
     if numeric:
-        log.info("No column is named combined_score, score or weight, so every edge counts 1. See --weight.")
+        advise("No column is named combined_score, score or weight, so every edge counts 1. See ‹weight›.")
     return None
 
 
 def _weights(table: Table, column: int) -> Floats:
     weights = table.numbers(column)
     if (wrong := (weights < 0) | np.isinf(weights)).any():
-        raise table.document.error("a weight must be finite and not negative.", table.lines[wrong.argmax()])
+        raise table.document.error("a weight must be finite and not negative.", table.lines[int(wrong.argmax())])
     known = weights[~np.isnan(weights)]
     least = 1 if table.find("combinedscore") == column else 100
     if known.size and least < known.max() <= STRING_SCALE and (known % 1 == 0).all():

@@ -1,20 +1,23 @@
 """Gene catalogues: NCBI gene_info and the HGNC complete set. Lists stay joined by `|`."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 
 from genesift.arrays import Floats
+from genesift.genes.index import PROTEIN_CODING
 from genesift.loader.document import Document
 from genesift.loader.knowledge.options import Options
 from genesift.loader.rows import Rows
-from genesift.loader.species import HUMAN, taxa_in
 from genesift.loader.table import Table
+from genesift.loader.taxa import taxa_in
+from genesift.model.species import HUMAN
 
 GENE_INFO = (
     *("tax_id", "GeneID", "Symbol", "LocusTag", "Synonyms", "dbXrefs", "chromosome", "map_location"),
     *("description", "type_of_gene", "Symbol_from_nomenclature_authority"),
 )
-PROTEIN_CODING = "protein-coding"
 
 
 def read_gene_info(document: Document, options: Options) -> Rows:
@@ -64,7 +67,7 @@ def read_hgnc(document: Document, options: Options) -> Rows:
     return rows
 
 
-def _catalogue(columns: dict[str, object]) -> Rows:
+def _catalogue(columns: Mapping[str, object]) -> Rows:
     rows = Rows(pd.DataFrame(columns))
     rows.frame["gene.symbol"] = rows.frame["symbol"]
     rows.drop(rows.frame["symbol"].isna(), "no symbol")
@@ -74,7 +77,7 @@ def _catalogue(columns: dict[str, object]) -> Rows:
 def _entrez(table: Table, position: int) -> Floats:
     ids = table.numbers(position)
     if (wrong := (ids < 1) | (ids > 2**40) | (np.floor(ids) < ids)).any():
-        raise table.document.error(f"{ids[wrong][0]:g} is not an Entrez id.", table.lines[wrong.argmax()])
+        raise table.document.error(f"{ids[wrong][0]:g} is not an Entrez id.", table.lines[int(wrong.argmax())])
     return ids
 
 
@@ -86,5 +89,5 @@ def _text(table: Table, *patterns: str, needed: str = "") -> pd.Series:
 
 
 def _joined(*lists: pd.Series) -> pd.Series:
-    joined = lists[0].str.cat(list(lists[1:]), sep="|", na_rep="")
+    joined = lists[0].str.cat(pd.concat(lists[1:], axis=1), sep="|", na_rep="")
     return joined.str.replace(r"^\|+|\|+$|\|(?=\|)", "", regex=True).replace("", None)

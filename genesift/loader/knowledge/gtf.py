@@ -7,7 +7,6 @@ import pandas as pd
 
 from genesift.loader.document import Document
 
-SIGNATURE = r"\t\d+\t\d+\t.*gene_id \""
 ATTRIBUTES = {
     "ensembl": re.compile(r'gene_id "([^"]+)"'),
     "entrez": re.compile(r'db_xref "GeneID:(\d+)"'),

@@ -2,16 +2,16 @@
 
 import re
 
-from genesift.loader.columns import TRANSCRIPT_COLUMN, gene_columns, id_kind, is_row_names
+from genesift.genes.columns import TRANSCRIPT_COLUMN, gene_columns, id_kind, is_row_names
+from genesift.genes.ids import mostly
+from genesift.genes.spellings import TRANSCRIPT_ID, bare
 from genesift.loader.document import Document
-from genesift.loader.id_columns import mostly
 from genesift.loader.knowledge import gtf
 from genesift.loader.knowledge.options import Options
 from genesift.loader.rows import Rows
 from genesift.loader.soft import Soft
-from genesift.loader.species import taxa_in
-from genesift.loader.spellings import TRANSCRIPT_ID, bare
 from genesift.loader.table import Table
+from genesift.loader.taxa import taxa_in
 
 STRING_TAXON = r"^(\d{1,9})\.[A-Za-z]"
 

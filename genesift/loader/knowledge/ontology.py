@@ -37,8 +37,8 @@ def read_obo(document: Document, options: Options) -> Rows:
     replaced = frame[obsolete].explode("replaced_by").dropna(subset="replaced_by").drop_duplicates("id", keep=False)
     former = replaced.groupby("replaced_by")["id"].agg(list).to_dict()
     alt_ids = [_listed(own) + former.get(term, []) for term, own in zip(frame["id"], frame["alt_id"], strict=True)]
-    terms = frame[["id", "name", "namespace"]].assign(alt_ids=alt_ids, parents=frame["is_a"].map(_listed))
-    rows = Rows(terms, version=header.get("data-version"))
+    lists = {"alt_ids": pd.Series(alt_ids, frame.index), "parents": frame["is_a"].map(_listed)}
+    rows = Rows(frame[["id", "name", "namespace"]].assign(**lists), version=header.get("data-version"))
     rows.drop(obsolete, "obsolete term")
     rows.drop(rows.frame["id"].duplicated(), "repeated")
     return rows

@@ -1,31 +1,29 @@
-"""What a user may say about a file, beyond its kind."""
+"""What a reader is told about a file."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
-from genesift.loader.assemblies import assembly_name
+from genesift.genes.assemblies import assembly_name
 from genesift.loader.document import Document
+from genesift.model.specs import ReadingOptions
 
 
 @dataclass(frozen=True)
-class Options:
-    """`name` is the source's, which a plain list of genes also gives to its disease."""
+class Options(ReadingOptions):
+    """The user's options, and the source's `name`, which a plain list of genes also gives to its disease."""
 
-    name: str
-    weight: str | None = None
-    genetic: bool = False
-    disease_column: str | None = None
-    disease_names: Document | None = None
-    assembly: str | None = None
+    name: str = ""
+
+    @cached_property
+    def disease_names(self) -> Document | None:
+        return None if self.names is None else Document.of(self.names)
 
     @property
     def description(self) -> str:
-        """The choices that change what is loaded, to tell a repeated load from a different one."""
-        names = self.disease_names and self.disease_names.sha256
-        chosen = {
-            "weight": self.weight,
-            "genetic": self.genetic,
-            "diseases": self.disease_column,
-            "names": names,
-            "assembly": self.assembly and assembly_name(self.assembly),
+        """The choices that change what is loaded. A source stores this text, to tell a repeated load from another."""
+        stored_as = {
+            "disease_column": f"diseases={self.disease_column}",
+            "names": f"names={self.disease_names and self.disease_names.sha256}",
+            "assembly": f"assembly={self.assembly and assembly_name(self.assembly)}",
         }
-        return " ".join(f"{key}={value}" for key, value in chosen.items() if value)
+        return " ".join(stored_as.get(name, f"{name}={getattr(self, name)}") for name in self.given())

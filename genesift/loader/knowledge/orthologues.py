@@ -4,12 +4,13 @@ import re
 
 import pandas as pd
 
-from genesift.loader.columns import gene_columns, plain
+from genesift.genes.columns import gene_columns, plain
 from genesift.loader.document import Document
 from genesift.loader.knowledge.options import Options
 from genesift.loader.rows import Rows
-from genesift.loader.species import HUMAN, SPECIES, taxa_in
 from genesift.loader.table import Table
+from genesift.loader.taxa import taxa_in
+from genesift.model.species import HUMAN, SPECIES
 
 MAX_CLASS_SIZE = 1000
 

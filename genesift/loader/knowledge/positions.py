@@ -2,12 +2,13 @@
 
 import re
 
-from genesift.loader.assemblies import assembly_name, assembly_named_in
+from genesift.genes.assemblies import assembly_name, assembly_named_in
+from genesift.genes.index import PROTEIN_CODING
+from genesift.genes.region import chromosome_name
 from genesift.loader.document import Document
 from genesift.loader.knowledge import gtf
-from genesift.loader.knowledge.genes import PROTEIN_CODING
 from genesift.loader.knowledge.options import Options
-from genesift.loader.region import CHROMOSOME_COLUMN, chromosome_name
+from genesift.loader.regions import CHROMOSOME_COLUMN
 from genesift.loader.rows import Rows
 from genesift.loader.table import Table
 

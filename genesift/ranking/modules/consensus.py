@@ -2,14 +2,15 @@
 
 import tomllib
 from dataclasses import dataclass
-from importlib.resources import files
-from typing import ClassVar
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from genesift.arrays import Flags
 from genesift.errors import GenesiftError
+from genesift.model.parameters import NOT_NEGATIVE, number, parameter, weights_file
 from genesift.ranking.modules.contract import Cohort, Knowledge, ModuleRanking, Ranker
 from genesift.ranking.modules.features import (
     expression_features,
@@ -21,7 +22,7 @@ from genesift.ranking.modules.features import (
 from genesift.ranking.modules.membership import Modules, NoUsableModule, usable_modules
 from genesift.ranking.modules.parts import PARTS, PENALTIES, Part, classifier_part, walk_part
 
-WEIGHTS: dict[str, float] = tomllib.loads((files(__package__) / "consensus_weights.toml").read_text())
+WEIGHTS = weights_file(tomllib.loads)
 FEW_KNOWN = 5
 MISSING = {
     "network": "No network is loaded",
@@ -40,30 +41,38 @@ class Consensus(Ranker):
     weights only say how far to trust each source; a weight of 0 leaves that source out.
     """
 
-    name: ClassVar[str] = "consensus"
-    description: ClassVar[str] = "Adds up likeness to the known genes in networks, GO, modules and expression"
-    citation: ClassVar[str] = (
+    name = "consensus"
+    description = "Adds up likeness to the known genes in networks, GO, modules and expression"
+    citation = (
         "genesift's own combination of a random walk with restart (Köhler et al. 2008, Am J Hum Genet "
         "82:949) and classifiers trained on the known genes (after Liu et al. 2020, Bioinformatics 36:3457)"
     )
-    needs_resampling: ClassVar[bool] = False
 
-    restart: float = 0.5
-    network_weight: float = WEIGHTS["network"]
-    go_weight: float = WEIGHTS["go"]
-    modules_weight: float = WEIGHTS["modules"]
-    expression_weight: float = WEIGHTS["expression"]
-    study_weight: float = WEIGHTS["study"]
+    restart: float = parameter(0.5, number("at least 0.01 and below 1", ge=0.01, lt=1), "how often the walk restarts")
+    network_weight: float = parameter(None, NOT_NEGATIVE, "the network part's weight, in place of the fitted one")
+    go_weight: float = parameter(None, NOT_NEGATIVE, "likewise for the GO part")
+    modules_weight: float = parameter(None, NOT_NEGATIVE, "likewise for the modules part")
+    expression_weight: float = parameter(None, NOT_NEGATIVE, "likewise for the expression part")
+    study_weight: float = parameter(None, NOT_NEGATIVE, "likewise for how well a gene is studied")
+    weights: Any = parameter(None, WEIGHTS, "other weights than the shipped ones")
+    """A file or a mapping, which fills in the parts' weights that are not given."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not 0.01 <= self.restart < 1:
-            raise GenesiftError(f"restart must be at least 0.01 and below 1, not {self.restart}.")
-        if not all(0 <= weight < np.inf for weight in self.weights.values()):
-            raise GenesiftError(f"The weights of consensus must be 0 or more, not {self.weights}.")
+        fitted = (
+            WEIGHTS.read(Path(__file__).with_name("consensus_weights.toml")) if self.weights is None else self.weights
+        )
+        if fitted.keys() != PARTS.keys():
+            raise GenesiftError(f"‹weights› must give consensus a weight for each of {', '.join(PARTS)}.")
+        for part, weight in self.part_weights.items():
+            self._settle(f"{part}_weight", NOT_NEGATIVE.checked("weights", fitted[part]) if weight is None else weight)
 
     @property
-    def weights(self) -> dict[str, float]:
+    def parts(self) -> dict[str, str]:
+        return PARTS
+
+    @property
+    def part_weights(self) -> dict[str, float]:
         return {name: getattr(self, f"{name}_weight") for name in PARTS}
 
     def rank(self, knowledge: Knowledge, known: Flags, cohort: Cohort | None = None) -> ModuleRanking:
@@ -75,7 +84,7 @@ class Consensus(Ranker):
             )
         modules = self._modules(knowledge, known)
         learned = self._learn(knowledge, modules, known, cohort)
-        used = {name: part for name, part in learned.items() if part and self.weights[name]}
+        used = {name: part for name, part in learned.items() if part and self.part_weights[name]}
         notes = tuple(self._note(name, learned, known) for name in PARTS)
         # Every gene has some number of edges, terms and modules, so `study` alone says nothing of these genes.
         if not any(part for name, part in learned.items() if name != "study"):
@@ -88,7 +97,10 @@ class Consensus(Ranker):
         if known.sum() < FEW_KNOWN:
             notes += (f"With fewer than {FEW_KNOWN} known genes there is little to learn from.",)
         parts = pd.DataFrame(
-            {name: self.weights[name] * standardised(part.scores, part.scores[others]) for name, part in used.items()}
+            {
+                name: self.part_weights[name] * standardised(part.scores, part.scores[others])
+                for name, part in used.items()
+            }
         )
         genes = _best_first(parts[knowledge.rankable], known)
         tables = _module_tables(modules, used.get("modules"), genes, known)
@@ -123,7 +135,7 @@ class Consensus(Ranker):
     def _note(self, name: str, learned: dict[str, Part | None], known: Flags) -> str:
         if name not in learned:
             return f"{MISSING[name]}, so the score has no {name} part."
-        if not self.weights[name]:
+        if not self.part_weights[name]:
             return f"The {name} part has a weight of 0, and is left out."
         if (part := learned[name]) is None:
             return f"The {name} part is left out: its source holds none of the known genes."

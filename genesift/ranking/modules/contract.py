@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,9 @@ from scipy import sparse
 
 from genesift.arrays import Flags, Floats
 from genesift.errors import GenesiftError
+from genesift.model.parameters import parameter, whole_number
+from genesift.model.specs import Resampling
+from genesift.ranking.method import Method
 from genesift.ranking.modules.membership import Modules, pairs_sharing_a_module, usable_modules
 from genesift.ranking.modules.sugeno import Ontology
 from genesift.ranking.network import Network, combine_networks
@@ -105,28 +108,27 @@ class ModuleRanking:
 
 
 @dataclass(frozen=True)
-class Ranker(ABC):
-    """A ranking method. Its fields are its parameters."""
+class Ranker(Method, ABC):
+    """A method that ranks genes by their likeness to a disease's known genes. It needs only `rank`."""
 
-    name: ClassVar[str]
-    description: ClassVar[str]
-    citation: ClassVar[str]
-    needs_resampling: ClassVar[bool]
+    needs: ClassVar[tuple[str, ...]] = ("network", "modules", "annotations")
+    """The kinds of knowledge that it uses, where they are loaded. No others are pulled for it."""
+    needs_cohort: ClassVar[bool] = False
+    module_role: ClassVar[str] = "The module that speaks most for it"
+    """What a gene's `module` is to it, as `explain` says it."""
 
-    min_size: int = 10
-    max_size: int = 500
+    min_size: int = parameter(10, whole_number(2), "the fewest measured genes in a module")
+    max_size: int = parameter(500, whole_number(2), "the most measured genes in a module")
 
     def __post_init__(self) -> None:
-        if not 2 <= self.min_size <= self.max_size:
-            raise GenesiftError(
-                f"Module sizes from {self.min_size} to {self.max_size} make no sense: "
-                "min_size must be at least 2, and no larger than max_size."
-            )
+        super().__post_init__()
+        if self.min_size > self.max_size:
+            raise GenesiftError(f"‹min_size› {self.min_size} must be no larger than ‹max_size› {self.max_size}.")
 
     @property
-    def parameters(self) -> dict[str, Any]:
-        """The fields by name, as `make_ranker` takes them."""
-        return asdict(self)
+    def resampling(self) -> Resampling | None:
+        """How to resample the cohort for this method, or None if one test of all samples will do."""
+        return None
 
     def usable_modules(self, knowledge: Knowledge) -> Modules:
         """The modules that this ranker works with, cut to the rankable genes."""

@@ -1,13 +1,14 @@
 """MGOGP: rank modules, rank the genes within each, and fuse the rankings."""
 
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 import pandas as pd
 
 from genesift.arrays import Flags, Floats
 from genesift.errors import GenesiftError
+from genesift.model.parameters import FLAG, parameter
+from genesift.model.specs import Resampling
 from genesift.ranking.modules.contract import Cohort, Knowledge, ModuleRanking, Ranker
 from genesift.ranking.modules.fusion import fuse_ranks
 from genesift.ranking.modules.importance import (
@@ -20,21 +21,28 @@ from genesift.ranking.modules.membership import partners_within
 
 
 @dataclass(frozen=True)
-class Mgogp(Ranker):
-    """Su et al. 2018, from module importance on; `genesift.expression.resampling` does the steps before.
+class Mgogp(Resampling, Ranker):
+    """Su et al. 2018, from module importance on; `genesift.expression.resampling` does the steps before."""
 
-    `charge_all` charges each pick to every module that holds the gene, as the paper does.
-    """
-
-    name: ClassVar[str] = "mgogp"
-    description: ClassVar[str] = "Fuses each module's gene ranking in proportion to the module's importance"
-    citation: ClassVar[str] = (
+    name = "mgogp"
+    description = "Fuses each module's gene ranking in proportion to the module's importance"
+    citation = (
         "Su et al. 2018, MGOGP: a gene module-based heuristic algorithm for cancer-related gene "
         "prioritization, BMC Bioinformatics 19:215"
     )
-    needs_resampling: ClassVar[bool] = True
+    needs = ("modules", "annotations")
+    needs_cohort = True
+    module_role = "The module that picked it"
 
-    charge_all: bool = False
+    charge_all: bool = parameter(False, FLAG, "charge a pick to every module that holds the gene, as the paper does")
+
+    @property
+    def parts(self) -> dict[str, str]:
+        return PARTS
+
+    @property
+    def resampling(self) -> Resampling:
+        return Resampling(**{each.name: getattr(self, each.name) for each in Resampling.declared()})
 
     def rank(self, knowledge: Knowledge, known: Flags, cohort: Cohort | None = None) -> ModuleRanking:
         if cohort is None or cohort.deg is None or cohort.dee is None:

@@ -14,7 +14,6 @@ from genesift.ranking.network.contract import AdditiveRanker, LinearRanker, Rank
 from genesift.ranking.network.evidence import TERMS
 from genesift.ranking.network.graph import Cache, Network, Preparation, Prepared, combine_networks
 from genesift.ranking.network.heat import Heat
-from genesift.ranking.network.methods import METHODS, make_ranker
 from genesift.ranking.network.neighbours import Neighbours
 from genesift.ranking.network.permutations import permutation_pvalues
 from genesift.ranking.network.response import MEASURES, Measure, Response
@@ -23,7 +22,6 @@ from genesift.ranking.network.simple import Simple
 
 __all__ = [
     "MEASURES",
-    "METHODS",
     "TERMS",
     "AdditiveRanker",
     "Arnoldi",
@@ -41,6 +39,5 @@ __all__ = [
     "Ridge",
     "Simple",
     "combine_networks",
-    "make_ranker",
     "permutation_pvalues",
 ]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from genesift.arrays import Floats
+from genesift.model.parameters import parameter, whole_number
 from genesift.ranking.network.graph import Network
-from genesift.ranking.network.parameters import parameter, whole_number
 from genesift.ranking.network.preference import DiffusionRanker
 from genesift.ranking.network.response import Response
 

@@ -1,24 +1,23 @@
 """A fitted blend of a gene's own response and its neighbours'."""
 
 import json
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
-from functools import cached_property
-from importlib.resources import files
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from genesift.arrays import Floats
 from genesift.errors import GenesiftError
+from genesift.model.parameters import number, one_of, parameter, weights_file
 from genesift.ranking.network.contract import NITSCH_2010, Ranker, check_same_genes
 from genesift.ranking.network.evidence import TERMS, Direction, Evidence
 from genesift.ranking.network.graph import Network
-from genesift.ranking.network.parameters import one_of, parameter
 from genesift.ranking.network.response import Response, known
 
-if TYPE_CHECKING:
-    import pandas as pd
+WEIGHTS = weights_file(json.loads)
+ANY_NUMBER = number("numbers")
 
 
 @dataclass(frozen=True)
@@ -36,41 +35,32 @@ class Blend(Ranker):
     citation = f"genesift's own method, which builds on {NITSCH_2010}"
     uses_measure = False
 
-    direction: Direction = parameter(  # noqa: RUF009
-        "either", one_of(Direction), "the way in which the causal gene's own transcript should move"
+    direction: Direction = parameter(
+        "either", one_of(Direction), "how the causal gene's own transcript should move: down, up or either"
     )
+    weights: Any = parameter(None, WEIGHTS, "other weights than the shipped ones")
+    """Given as a file or a mapping, and kept as the weight of each term."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        given = WEIGHTS.read(Path(__file__).with_name("blend.json")) if self.weights is None else self.weights
+        weights = given.get(self.model, given)
+        if not isinstance(weights, dict) or not weights or not weights.keys() <= self.parts.keys():
+            raise GenesiftError(f"‹weights› must give blend weights for some of {', '.join(self.parts)}.")
+        self._settle("weights", {name: ANY_NUMBER.checked("weights", weight) for name, weight in weights.items()})
 
     @property
     def model(self) -> str:
         """The section of the weights file that this direction uses."""
         return "either" if self.direction == "either" else "directed"
 
-    @cached_property
-    def weights(self) -> Mapping[str, float]:
-        packaged = json.loads(files(__package__).joinpath("blend.json").read_text(encoding="utf-8"))
-        return dict(packaged[self.model])
-
-    def with_weights(self, weights: Mapping[str, float]) -> "Blend":
-        """The same ranker with refitted weights: its `model`'s section of a weights file."""
-        if not weights or not weights.keys() <= self.possible_terms.keys():
-            raise GenesiftError(f"Give blend weights for some of {', '.join(self.possible_terms)}.")
-        refitted = replace(self)
-        vars(refitted).update(weights=dict(weights))
-        return refitted
-
     @property
-    def possible_terms(self) -> dict[str, str]:
-        """The terms that this direction may weigh, with their descriptions."""
+    def parts(self) -> dict[str, str]:
         directed = self.direction != "either"
         return {name: term.description for name, term in TERMS.items() if directed or not term.directed}
 
-    def parts(self, network: Network, response: Response, experiment: int = 0) -> "pd.DataFrame":
-        """A row for each gene, and a column for each weighted term. A row sums to the gene's score.
-
-        A term whose column the table lacks is counted under the column that stood in for it.
-        """
-        import pandas as pd
-
+    def part_scores(self, network: Network, response: Response, experiment: int = 0) -> dict[str, Floats]:
+        """A term whose column the table lacks is counted under the column that stood in for it."""
         check_same_genes(network, response)
         single = response.select(np.array([experiment]))
         stand_ins = _stand_ins(single)
@@ -78,12 +68,11 @@ class Blend(Ranker):
         for name, part in self._weighted_terms(network, single):
             label = stand_ins.get(name, name)
             parts[label] = parts.get(label, 0) + part[:, 0]
-        return pd.DataFrame(parts)
+        return parts
 
-    def columns_used(self, response: Response, experiment: int = 0) -> list[str]:
-        """The columns of the table that the score rests on."""
-        used = [name for name in ("log2fc", "statistic", "pvalue") if known(getattr(response, name))[experiment]]
-        return used if np.isnan(response.stat_threshold[experiment]) else used[:2]
+    def evidence(self, response: Response) -> str:
+        used = [name for name in ("log2fc", "statistic", "pvalue") if known(getattr(response, name))[0]]
+        return ", ".join(used if np.isnan(response.stat_threshold[0]) else used[:2])
 
     def _score(self, network: Network, response: Response) -> Floats:
         return np.asarray(sum(part for _, part in self._weighted_terms(network, response)))

@@ -1,7 +1,7 @@
 """What every network ranker offers."""
 
 from abc import ABC, abstractmethod
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
@@ -9,9 +9,10 @@ from numpy.typing import ArrayLike
 
 from genesift.arrays import Flags, Floats
 from genesift.errors import GenesiftError
+from genesift.ranking.method import Method
 from genesift.ranking.network.graph import Network
 from genesift.ranking.network.operators import Operator
-from genesift.ranking.network.response import Response
+from genesift.ranking.network.response import MEASURE_NAMES, Response
 
 NITSCH_2010 = (
     "Nitsch D, Gonçalves JP, Ojeda F, de Moor B, Moreau Y (2010). Candidate gene prioritization by network "
@@ -20,37 +21,44 @@ NITSCH_2010 = (
 
 
 @dataclass(frozen=True)
-class Ranker(ABC):
-    """A method with its parameters, which are the fields of the subclass. Higher scores rank first."""
+class Ranker(Method, ABC):
+    """A method that scores genes from their expression and a network. It needs only `_score`."""
 
-    name: ClassVar[str]
-    description: ClassVar[str]
     citation: ClassVar[str] = NITSCH_2010
     linear: ClassVar[bool] = False
     uses_measure: ClassVar[bool] = True
     """False for a method that reads all columns of a response, whichever measure is set."""
 
-    def __post_init__(self) -> None:
-        for parameter in fields(self):
-            value, domain = getattr(self, parameter.name), parameter.metadata["domain"]
-            if value is None and parameter.default is None:
-                continue
-            try:
-                object.__setattr__(self, parameter.name, domain.read(value))
-            except (TypeError, ValueError):
-                raise GenesiftError(
-                    f"{parameter.name} of {self.name} must be {domain.expected}, not {value!r}."
-                ) from None
-
-    @property
-    def parameters(self) -> dict[str, Any]:
-        """What `make_ranker` needs to build this ranker again."""
-        return asdict(self)
-
     @property
     def uses_candidates(self) -> bool:
         """Whether the scores depend on which genes are candidates."""
         return False
+
+    @property
+    def uses_values(self) -> bool:
+        """Whether the scores depend on how much each gene's expression changed."""
+        return True
+
+    @property
+    def uses_significance(self) -> bool:
+        """Whether the scores depend on which genes are significant, whichever measure is set."""
+        return False
+
+    def evidence(self, response: Response) -> str:
+        """What the scores rest on, in words."""
+        return f"the {MEASURE_NAMES[response.measure]}"
+
+    def part_scores(self, network: Network, response: Response, experiment: int = 0) -> dict[str, Floats]:
+        """Each gene's value of each of the `parts` that was used. They add up to its score."""
+        return {}
+
+    def z_scores(self, network: Network, response: Response, scores: Floats | None = None) -> Floats | None:
+        """The scores in standard deviations of what shuffled values give. Only a linear method has them."""
+        return None
+
+    def contributions(self, network: Network, response: Response, gene: int, experiment: int = 0) -> Floats | None:
+        """What each gene adds to one gene's score, if the score is such a sum."""
+        return None
 
     def __call__(self, adjacency: Any, log2fc: ArrayLike, **columns: Any) -> Floats:
         """Score a plain matrix and vector. `columns` are further arguments of `Response`."""

@@ -8,10 +8,10 @@ import numpy as np
 
 from genesift.arrays import Floats
 from genesift.errors import GenesiftError
+from genesift.model.parameters import parameter, whole_number
 from genesift.ranking.network.contract import LinearRanker
 from genesift.ranking.network.graph import Advance, Network, Prepared
 from genesift.ranking.network.operators import Operator, reweighted
-from genesift.ranking.network.parameters import parameter, whole_number
 from genesift.ranking.network.preference import DiffusionRanker
 
 EXACT_UP_TO = 500
@@ -34,7 +34,7 @@ class Heat(DiffusionRanker, LinearRanker):
         if self.alpha > self.steps:
             raise GenesiftError(
                 f"With alpha {self.alpha:g} above steps {self.steps}, a gene would pass on more heat than "
-                "it has. Lower alpha or raise steps."
+                "it has. Lower ‹alpha› or raise ‹steps›."
             )
 
     def operator(self, network: Network) -> Operator:

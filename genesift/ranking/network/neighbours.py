@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from genesift.model.parameters import FRACTION, parameter
 from genesift.ranking.network.contract import LinearRanker
 from genesift.ranking.network.graph import Network
 from genesift.ranking.network.operators import Operator, SparseOperator, reweighted
-from genesift.ranking.network.parameters import FRACTION, parameter
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ import numpy as np
 
 from genesift.arrays import Flags, Floats
 from genesift.errors import GenesiftError
+from genesift.model.parameters import POSITIVE, one_of, parameter
 from genesift.ranking.network.contract import AdditiveRanker
-from genesift.ranking.network.parameters import POSITIVE, one_of, parameter
 from genesift.ranking.network.response import Response
 
 Preference: TypeAlias = Literal["all", "candidates", "candidate-ones", "differential-ones"]
@@ -23,11 +23,21 @@ class DiffusionRanker(AdditiveRanker):
     """
 
     alpha: float = parameter(0.5, POSITIVE, "α, the rate of diffusion")
-    preference: Preference = parameter("all", one_of(Preference), "p0, the vector that is diffused")  # noqa: RUF009
+    preference: Preference = parameter(
+        "all", one_of(Preference), "p0, what is diffused: all, candidates, candidate-ones or differential-ones"
+    )
 
     @property
     def uses_candidates(self) -> bool:
         return self.preference in ("candidates", "candidate-ones")
+
+    @property
+    def uses_values(self) -> bool:
+        return not self.preference.endswith("-ones")
+
+    @property
+    def uses_significance(self) -> bool:
+        return self.preference == "differential-ones"
 
     def can_score(self, response: Response) -> Flags:
         return response.has_significance | (self.preference != "differential-ones")
@@ -35,7 +45,7 @@ class DiffusionRanker(AdditiveRanker):
     def _values(self, response: Response) -> Floats:
         if not self.can_score(response).all():
             raise GenesiftError(
-                "The preference differential-ones needs p-values, or a test statistic and --stat-threshold."
+                "The preference differential-ones needs p-values, or a test statistic and ‹stat_threshold›."
             )
         if self.preference == "differential-ones":
             return (response.significant & response.measured).astype(float)
@@ -46,6 +56,6 @@ class DiffusionRanker(AdditiveRanker):
             return super()._sources(response)
         if response.candidates is None:
             raise GenesiftError(
-                f"The preference {self.preference} needs candidates: give --candidates, --region or --near."
+                f"The preference {self.preference} needs candidates: give ‹candidates›, ‹region› or ‹near›."
             )
         return response.candidates

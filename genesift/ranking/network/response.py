@@ -2,22 +2,23 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from genesift.arrays import Flags, Floats, Integers
 from genesift.errors import GenesiftError
+from genesift.model.specs import Measure as Measure
 
-Measure: TypeAlias = Literal["log2", "significant", "statistic"]
 MEASURES: tuple[Measure, ...] = get_args(Measure)
+MEASURE_NAMES = {"log2": "log2 ratio", "significant": "significant log2 ratio", "statistic": "test statistic"}
 SIGNIFICANCE_LEVEL = 0.05
 
 _DEFAULT_ORDER: tuple[Measure, ...] = ("significant", "log2", "statistic")
 _NEEDS = {
     "log2": "log2 ratios",
-    "significant": "log2 ratios with p-values, or with a test statistic and --stat-threshold",
+    "significant": "log2 ratios with p-values, or with a test statistic and ‹stat_threshold›",
     "statistic": "a test statistic",
 }
 
@@ -123,7 +124,7 @@ class Response:
         if (self.pvalue < 0).any() or (self.pvalue > 1).any():
             raise GenesiftError("Some p-values lie outside 0 to 1. Is the column on a log scale?")
         if (~np.isnan(self.stat_threshold) & ~known(self.statistic)).any():
-            raise GenesiftError("--stat-threshold needs a test statistic, and the table has none.")
+            raise GenesiftError("‹stat_threshold› needs a test statistic, and the table has none.")
 
     def _choose(self, measure: str | None) -> str:
         if measure is not None and measure not in MEASURES:
@@ -165,7 +166,7 @@ def _aligned(**columns: ArrayLike | None) -> dict[str, Floats]:
 def _thresholds(threshold: ArrayLike | None, experiments: int) -> Floats:
     values = np.asarray(np.nan if threshold is None else threshold, dtype=float).ravel()
     if values.size not in (1, experiments) or (values < 0).any():
-        raise GenesiftError("--stat-threshold must be 0 or more: one number, or one for each experiment.")
+        raise GenesiftError("‹stat_threshold› must be 0 or more: one number, or one for each experiment.")
     return np.broadcast_to(values, experiments)
 
 

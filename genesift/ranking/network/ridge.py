@@ -7,11 +7,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from genesift.errors import GenesiftError
+from genesift.model.parameters import POSITIVE, one_of, parameter, whole_number
 from genesift.ranking.network.contract import LinearRanker
 from genesift.ranking.network.graph import Advance, Network, Prepared
 from genesift.ranking.network.kernels import KERNELS, Dense, KernelName, row_blocks, similarity_matrix
 from genesift.ranking.network.operators import Operator, SparseOperator
-from genesift.ranking.network.parameters import POSITIVE, one_of, parameter, whole_number
 from genesift.ranking.network.simple import Simple
 
 NEIGHBOURS = 50
@@ -28,17 +28,18 @@ class Ridge(LinearRanker):
 
     name = "ridge"
     description = "differential expression smoothed by kernel ridge regression on the most similar genes"
+    is_slow = True
 
-    kernel: KernelName = parameter("diffusion", one_of(KernelName), "the graph kernel")  # noqa: RUF009
-    alpha: float = parameter(None, POSITIVE, "α of the kernel: 0.5 diffusion, 1 laplacian, 0.9 commute")
+    kernel: KernelName = parameter("diffusion", one_of(KernelName), "the graph kernel: diffusion, laplacian or commute")
+    alpha: float = parameter(None, POSITIVE, "α of the kernel [0.5 for diffusion, 1 for laplacian, 0.9 for commute]")
     ridge_lambda: float = parameter(1.0, POSITIVE, "λ, the strength of regularisation")
     neighbours: int = parameter(NEIGHBOURS, whole_number(2, 200), "nn, the most genes in a neighbourhood")
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        object.__setattr__(self, "alpha", self.alpha or KERNELS[self.kernel].default_alpha)
+        self._settle("alpha", self.alpha or KERNELS[self.kernel].default_alpha)
         if self.kernel == "commute" and self.alpha >= 1:
-            raise GenesiftError(f"alpha of the commute kernel must be below 1, not {self.alpha:g}.")
+            raise GenesiftError(f"‹alpha› of the commute kernel must be below 1, not {self.alpha:g}.")
 
     def operator(self, network: Network) -> Operator:
         connected = network.connected

@@ -41,7 +41,7 @@ def test_array_order_does_not_matter_and_input_is_kept(probes, method):
         ("plier", {}, "rma, mas5, gcrma"),
         ("mas5", {"mm": None}, "mismatch"),
         ("mas5", {"shape": (620, 62)}, "16 zones"),
-        ("gcrma", {"sequences": None}, "--probes"),
+        ("gcrma", {"sequences": None}, "`probes`"),
         ("rma", {"pm": np.ones((1922, 3))}, "background"),
     ],
 )

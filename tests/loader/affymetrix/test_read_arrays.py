@@ -120,7 +120,7 @@ def test_a_chip_without_mismatches(tmp_path, layout):
     ("cels", "layouts", "message"),
     [
         ([], {"cdf": text_cdf()}, "no CEL files"),
-        ([text_cel()], {}, "type Toy.*--cdf"),
+        ([text_cel()], {}, "type Toy.*`cdf`"),
         (
             [text_cel(), text_cel().replace(b"Toy", b"Other")],
             {"cdf": text_cdf()},

@@ -85,5 +85,5 @@ def test_refusals(planted):
         Consensus().rank(Knowledge(planted.knowledge.rankable), planted.known)
     with pytest.raises(GenesiftError, match="restart"):
         Consensus(restart=1)
-    with pytest.raises(GenesiftError, match="weights"):
+    with pytest.raises(GenesiftError, match="`go_weight` must be"):
         Consensus(go_weight=-1)

@@ -6,12 +6,13 @@ import pytest
 from scipy import sparse
 
 from genesift.errors import GenesiftError
-from genesift.ranking.modules import METHODS, Cohort, make_ranker
+from genesift.ranking.modules import Cohort
+from genesift.ranking.registry import MODULES
 
 
-@pytest.mark.parametrize("name", METHODS)
+@pytest.mark.parametrize("name", MODULES.methods)
 def test_every_method_ranks_each_rankable_gene_and_finds_the_planted_ones(name, planted):
-    ranking = make_ranker(name).rank(planted.knowledge, planted.known, planted.cohort)
+    ranking = MODULES.make(name).rank(planted.knowledge, planted.known, planted.cohort)
     genes = ranking.genes
     assert sorted(genes.index) == list(range(280))
     assert genes["rank"].tolist() == list(range(1, 281))
@@ -21,9 +22,9 @@ def test_every_method_ranks_each_rankable_gene_and_finds_the_planted_ones(name, 
     assert genes.loc[range(15, 30), "rank"].mean() < 90
 
 
-@pytest.mark.parametrize("name", METHODS)
+@pytest.mark.parametrize("name", MODULES.methods)
 def test_every_method_says_when_go_is_missing(name, planted):
-    ranking = make_ranker(name).rank(replace(planted.knowledge, ontology=None), planted.known, planted.cohort)
+    ranking = MODULES.make(name).rank(replace(planted.knowledge, ontology=None), planted.known, planted.cohort)
     assert any("No GO annotations" in note for note in ranking.notes)
 
 
@@ -32,19 +33,19 @@ def test_every_method_says_when_go_is_missing(name, planted):
     [
         ("heat", {}, "Choose from"),
         ("mgogp", {"min_size": "ten"}, "whole number"),
-        ("mgogp", {"alpha": 1}, "no parameter alpha"),
-        ("mgogp", {"min_size": 1}, "at least 2"),
+        ("mgogp", {"alpha": 1}, "`alpha` is not used by mgogp"),
+        ("mgogp", {"min_size": 1}, "2 or more"),
     ],
 )
 def test_bad_methods_and_parameters_are_refused(name, parameters, message):
     with pytest.raises(GenesiftError, match=message):
-        make_ranker(name, **parameters)
+        MODULES.make(name, **parameters)
 
 
 def test_parameters_may_be_text():
-    ranker = make_ranker("mgogp", charge_all="False", min_size=None, **{"max-size": "50"})
-    assert ranker.parameters == {"min_size": 10, "max_size": 50, "charge_all": False}
-    assert make_ranker("consensus", **make_ranker("consensus", restart="0.3").parameters).restart == 0.3
+    ranker = MODULES.make("mgogp", charge_all="False", min_size=None, max_size="50")
+    assert (ranker.min_size, ranker.max_size, ranker.charge_all) == (10, 50, False)
+    assert MODULES.make("consensus", **MODULES.make("consensus", restart="0.3").parameters).restart == 0.3
 
 
 def test_a_cohort_is_spread_over_the_index():

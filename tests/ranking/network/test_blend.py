@@ -41,10 +41,10 @@ def test_the_neighbourhood_z_of_random_values_is_standard_at_any_degree(simulate
 def test_parts_add_up_and_name_only_what_the_table_has(columns, absent, direction, simulate):
     network, full = simulate()
     response, blend = Response(**{name: getattr(full, name) for name in columns}), Blend(direction=direction)
-    parts = blend.parts(network, response, experiment=1)
-    assert_allclose(parts.sum(axis=1), blend.score(network, response)[:, 1])
-    assert not set(absent) & set(parts.columns)
-    assert blend.columns_used(response) == columns
+    parts = blend.part_scores(network, response, experiment=1)
+    assert_allclose(sum(parts.values()), blend.score(network, response)[:, 1])
+    assert not set(absent) & set(parts)
+    assert blend.evidence(response) == ", ".join(columns)
 
 
 def test_signs_matter_only_when_a_direction_is_stated(simulate):
@@ -72,4 +72,4 @@ def test_an_unchanged_gene_rises_when_its_neighbours_respond(simulate):
 
 def test_an_undirected_blend_refuses_directed_weights():
     with pytest.raises(GenesiftError, match="weights for some of measured"):
-        Blend().with_weights({"expected_direction": 1})
+        Blend(weights={"expected_direction": 1})

@@ -15,20 +15,21 @@ from scipy.sparse import block_diag, csr_array
 
 import genesift.ranking.network
 from genesift.errors import GenesiftError
-from genesift.ranking.network import METHODS, AdditiveRanker, Network, Response, make_ranker
+from genesift.ranking.network import AdditiveRanker, Network, Response
+from genesift.ranking.registry import NETWORK
 
 RANKERS = [
-    *(method() for method in METHODS.values()),
+    *(method() for method in NETWORK.methods.values()),
     *(
-        make_ranker(name, preference=preference)
+        NETWORK.make(name, preference=preference)
         for name in ("heat", "arnoldi")
         for preference in ("candidates", "candidate-ones", "differential-ones")
     ),
-    make_ranker("heat", steps=5, alpha=2),
-    make_ranker("arnoldi", krylov=12),
-    make_ranker("neighbours", epsilon=0.8),
-    make_ranker("ridge", kernel="laplacian", neighbours=5),
-    make_ranker("ridge", kernel="commute"),
+    NETWORK.make("heat", steps=5, alpha=2),
+    NETWORK.make("arnoldi", krylov=12),
+    NETWORK.make("neighbours", epsilon=0.8),
+    NETWORK.make("ridge", kernel="laplacian", neighbours=5),
+    NETWORK.make("ridge", kernel="commute"),
 ]
 ADDITIVE = [ranker for ranker in RANKERS if isinstance(ranker, AdditiveRanker)]
 
@@ -40,7 +41,12 @@ def test_experiments_scored_together_equal_those_scored_alone(ranker, simulate):
     assert scores.shape == (60, 3)
     assert np.isfinite(scores).all()
     assert_allclose(ranker.score(network, response.select([1]))[:, 0], scores[:, 1], atol=1e-9)
-    assert make_ranker(ranker.name, **{key: str(value) for key, value in ranker.parameters.items()}) == ranker
+    assert (
+        NETWORK.make(
+            ranker.name, **{key: value if key == "weights" else str(value) for key, value in ranker.parameters.items()}
+        )
+        == ranker
+    )
     assert ranker.description and ranker.citation
 
 
@@ -67,15 +73,15 @@ def test_contributions_add_up_to_the_score(ranker, simulate):
 def test_an_isolated_gene_keeps_its_value(name, simulate):
     network, response = simulate()
     response = replace(response, measure="log2")
-    assert_allclose(make_ranker(name).score(network, response)[-4:], response.values[-4:])
+    assert_allclose(NETWORK.make(name).score(network, response)[-4:], response.values[-4:])
 
 
-@pytest.mark.parametrize("name", METHODS)
+@pytest.mark.parametrize("name", NETWORK.methods)
 @given(genes=st.integers(1, 7), density=st.floats(0, 1), seed=st.integers(0, 1000))
 def test_tiny_and_flat_input_gives_finite_scores(name, genes, density, seed):
     random = np.random.default_rng(seed)
     upper = np.triu(random.random((genes, genes)) < density, 1)
-    scores = make_ranker(name)(upper + upper.T, random.integers(-1, 2, genes))
+    scores = NETWORK.make(name)(upper + upper.T, random.integers(-1, 2, genes))
     assert scores.shape == (genes,)
     assert np.isfinite(scores).all()
 
@@ -98,24 +104,24 @@ def test_z_scores_equal_those_from_every_permutation(ranker, simulate):
     ("name", "parameters", "message"),
     [
         ("warm", {}, "no network method 'warm'"),
-        ("simple", {"alpha": "1"}, "no parameter alpha. It takes none"),
-        ("heat", {"kernel": "commute"}, "no parameter kernel. Its parameters are alpha"),
-        ("heat", {"steps": "2.5"}, "steps of heat must be a whole number"),
+        ("simple", {"alpha": "1"}, "`alpha` is not used by simple"),
+        ("heat", {"kernel": "commute"}, "`kernel` is not used by heat. The parameters are `alpha`"),
+        ("heat", {"steps": "2.5"}, "`steps` must be a whole number"),
         ("heat", {"alpha": "nan"}, "above 0"),
-        ("heat", {"alpha": 3}, "Lower alpha or raise steps"),
+        ("heat", {"alpha": 3}, "Lower `alpha` or raise `steps`"),
         ("arnoldi", {"preference": "some"}, "one of all, candidates"),
-        ("neighbours", {"own-weight": "much"}, "from 0 to 1, not 'much'"),
+        ("neighbours", {"own_weight": "much"}, "from 0 to 1, not 'much'"),
         ("ridge", {"kernel": "commute", "alpha": 1}, "below 1"),
     ],
 )
 def test_bad_parameters_are_refused(name, parameters, message):
     with pytest.raises(GenesiftError, match=message):
-        make_ranker(name, **parameters)
+        NETWORK.make(name, **parameters)
 
 
 def test_values_over_other_genes_are_refused(toy):
     with pytest.raises(GenesiftError, match="4 genes and the expression values have 3"):
-        make_ranker("heat")(toy, [1, 2, 3])
+        NETWORK.make("heat")(toy, [1, 2, 3])
 
 
 def test_docstring_examples_run():

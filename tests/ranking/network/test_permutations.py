@@ -3,14 +3,15 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from genesift.errors import GenesiftError
-from genesift.ranking.network import METHODS, Heat, Response, make_ranker, permutation_pvalues
+from genesift.ranking.network import Heat, Response, permutation_pvalues
+from genesift.ranking.registry import NETWORK
 
 
-@pytest.mark.parametrize("name", METHODS)
+@pytest.mark.parametrize("name", NETWORK.methods)
 def test_pvalues_are_uniform_without_signal_although_most_values_are_zero(name, simulate):
     network, response = simulate(genes=300, experiments=12)
     assert (response.values == 0).mean() > 0.8
-    pvalues = permutation_pvalues(make_ranker(name), network, response, n=49, seed=1)
+    pvalues = permutation_pvalues(NETWORK.make(name), network, response, n=49, seed=1)
     tested = pvalues[~np.isnan(pvalues)]
     for level in (0.04, 0.2, 0.5, 0.9):
         assert np.mean(tested <= level) == pytest.approx(level, abs=0.035)

@@ -27,7 +27,7 @@ def test_measures(columns, measure, values):
 @pytest.mark.parametrize(
     ("columns", "message"),
     [
-        ({"log2fc": LOG2FC, "statistic": STATISTIC, "measure": "significant"}, "--stat-threshold"),
+        ({"log2fc": LOG2FC, "statistic": STATISTIC, "measure": "significant"}, "`stat_threshold`"),
         ({"log2fc": LOG2FC, "measure": "statistic"}, "This table can give log2"),
         ({"log2fc": LOG2FC, "measure": "fold"}, "no measure 'fold'"),
         ({"log2fc": LOG2FC, "stat_threshold": 2}, "needs a test statistic"),

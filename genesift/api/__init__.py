@@ -1,1 +1,0 @@
-"""The Python API: each step reads files, pulls from the graph, computes, and writes back."""

@@ -1,3 +1,0 @@
-UNWIND $rows AS row
-MERGE (node:GOTerm {id: row.id})
-SET node += row, node.source = $source

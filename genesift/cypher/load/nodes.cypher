@@ -1,0 +1,4 @@
+// A source's terms or sets. Properties that analysts added are not in the rows, and stay.
+UNWIND $rows AS row
+MERGE (node:%label% {id: row.id})
+SET node += row, node.source = $source

@@ -1,0 +1,3 @@
+UNWIND $runs AS changed
+MATCH (run:Run {name: changed.name})
+SET run.details = changed.details

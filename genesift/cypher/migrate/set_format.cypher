@@ -1,0 +1,2 @@
+MATCH (marker:Genesift {name: 'genesift'})
+SET marker += $properties, marker.format = $format

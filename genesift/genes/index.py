@@ -1,0 +1,63 @@
+"""A species' genes as rankings see them: in one order, which every array over genes follows."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from genesift.arrays import Flags
+from genesift.errors import GenesiftError
+from genesift.genes.assemblies import assembly_of
+from genesift.genes.catalogue import Catalogue
+from genesift.genes.resolver import FAILURES, Resolver
+from genesift.model.species import name_of
+
+PROTEIN_CODING = "protein-coding"
+
+
+@dataclass(frozen=True, eq=False)
+class Genes:
+    """A species' genes in order of id. A gene's row in `table` is its position in every array.
+
+    The positions in `table` are on `assembly`, and `assemblies` names all that positions are loaded for.
+    """
+
+    taxon: int
+    table: pd.DataFrame
+    resolver: Resolver
+    is_provisional: bool
+    assembly: str | None
+    assemblies: tuple[str, ...]
+
+    @cached_property
+    def index(self) -> pd.Index:
+        return self.table.set_index("id").index
+
+    @cached_property
+    def symbols(self) -> np.ndarray:
+        return self.table["symbol"].to_numpy(dtype=object)
+
+    @property
+    def is_coding(self) -> Flags:
+        """A gene of no known type counts as protein-coding."""
+        return np.asarray((self.table["biotype"] == PROTEIN_CODING) | self.table["biotype"].isna())
+
+    def find(self, text: str) -> int:
+        """The position of the one gene that a symbol or an id names."""
+        gene = int(self.resolver.resolve_column(pd.Series([text.strip()])).gene[0])
+        if gene < 0:
+            raise GenesiftError(
+                f"'{text}' names no single {name_of(self.taxon)} gene ({FAILURES[gene]}). Try its Entrez id."
+            )
+        return gene
+
+
+def genes_of(catalogue: Catalogue) -> Genes:
+    table = catalogue.genes.reset_index()[["id", "symbol", "name", "biotype", "chromosome", "start", "end"]]
+    table = table.astype({"biotype": "category", "chromosome": "category", "start": float, "end": float})
+    table["symbol"] = table["symbol"].where(table["symbol"].notna(), table["id"])
+    # The genes' own positions have the last word, since an analyst or another release may have set them.
+    assembly = assembly_of(table["symbol"], table["start"], table["end"]) or next(iter(catalogue.positions), None)
+    loaded = tuple(name for name in catalogue.positions if name)
+    return Genes(catalogue.taxon, table, catalogue.resolver, catalogue.is_provisional, assembly, loaded)

@@ -1,0 +1,73 @@
+"""The queries that read knowledge out of the graph, as plain rows. `Snapshot` makes arrays of them."""
+
+from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from genesift.cypher import for_label, for_link
+from genesift.errors import GenesiftError
+from genesift.genes.catalogue import PROPERTIES
+from genesift.graph.connection import Connection
+from genesift.graph.stored import read_source
+from genesift.graph.values import unpacked
+from genesift.model.kinds import KINDS, Kind, Link
+from genesift.model.source import Source
+
+Pairs = list[tuple[str, str]]
+"""The ids at the start and the end of each relationship."""
+
+
+@dataclass(frozen=True)
+class Pulls:
+    """Wherever there is `hidden`, it has the ids of the sources whose relationships are to be skipped."""
+
+    connection: Connection
+
+    def sources(self) -> list[Source]:
+        """In every state, oldest first."""
+        return [read_source(record["source"]) for record in self.connection("pull/sources")]
+
+    def genes(self, taxon: int) -> pd.DataFrame:
+        """The `PROPERTIES` of each gene, by id."""
+        rows = self.connection("pull/genes", species=taxon)[0]["rows"]
+        return pd.DataFrame(rows, columns=["id", *PROPERTIES], dtype=object).set_index("id")
+
+    def kept_rows(self, source: Source) -> pd.DataFrame | None:
+        records = self.connection("pull/attachment", id=source.id)
+        return unpacked(records[0]["content"]) if records else None
+
+    def terms(self, ontology: Kind) -> pd.DataFrame:
+        rows = self.connection(for_label("pull/terms", ontology.link.end))[0]["rows"]
+        return pd.DataFrame(rows, columns=["id", "name", "namespace", "alt_ids"])
+
+    def links(self, link: Link, taxon: int | None, hidden: Sequence[str]) -> Pairs:
+        """With a `taxon`, only the relationships that start at its genes."""
+        records = self.connection.stream(for_link("pull/links", link), species=taxon, hidden=hidden)
+        return [(start, end) for start, ends in records for end in ends]
+
+    def sets(self, source: Source, hidden: Sequence[str]) -> tuple[pd.DataFrame, Pairs]:
+        """Each set's `id`, `name` and `accession`, and the pairs of a set and a gene."""
+        query = for_link("pull/sets", KINDS[source.kind].link)
+        records = self.connection(query, name=source.name, species=source.species, hidden=hidden)
+        table = pd.DataFrame([record[:3] for record in records], columns=["id", "name", "accession"])
+        return table, [(record["id"], gene) for record in records for gene in record["ends"]]
+
+    def edges(self, source: Source, hidden: Sequence[str], genes: pd.Index) -> tuple[np.ndarray, ...]:
+        """Each edge's two ends as positions among the `genes`, or −1 for any other node, and its weight."""
+        ids, numbers, counts, ends, weights = [], [], [], array("q"), array("d")
+        records = self.connection.stream("pull/network", name=source.name, species=source.species, hidden=hidden)
+        for gene, number, others, values in records:
+            ids.append(gene)
+            numbers.append(number)
+            counts.append(len(others))
+            ends.extend(others)
+            try:
+                weights.extend(values)
+            except TypeError:
+                raise GenesiftError(f"An edge of {gene} in {source.name} has a weight that is no number.") from None
+        positions = genes.get_indexer(pd.Index(ids)).astype(np.int32)
+        at_end = np.append(positions, np.int32(-1))[pd.Index(numbers).get_indexer(pd.Index(np.asarray(ends)))]
+        return np.repeat(positions, np.array(counts, dtype=int)), at_end, np.asarray(weights)

@@ -1,0 +1,1 @@
+"""The plain values that all layers share."""

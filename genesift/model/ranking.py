@@ -1,0 +1,100 @@
+"""A finished ranking, fresh or read back from the graph."""
+
+import html
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import PurePath
+
+import pandas as pd
+
+from genesift.errors import GenesiftError
+from genesift.model.run import Run
+from genesift.model.species import name_of
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """`table` has every ranked gene, best first, and starts with the columns `rank`, `gene` and `score`."""
+
+    run: Run
+    tables: Mapping[str, pd.DataFrame]
+
+    @property
+    def name(self) -> str:
+        """Empty if the run was not stored."""
+        return self.run.name
+
+    @property
+    def contrast(self) -> str | None:
+        """The contrast that was ranked, if the table names it."""
+        return self.run.details.settings.get("contrast")
+
+    @property
+    def table(self) -> pd.DataFrame:
+        return self.tables["genes"]
+
+    @property
+    def unmatched(self) -> pd.DataFrame:
+        """Each input id that was not used, with the reason."""
+        return self.tables["unmatched"]
+
+    @property
+    def modules(self) -> pd.DataFrame:
+        """The modules of a module run, most important first."""
+        return self._of_modules("modules")
+
+    @property
+    def members(self) -> pd.DataFrame:
+        """Each module's own ranking of its genes."""
+        return self._of_modules("members")
+
+    @property
+    def parameters(self) -> pd.DataFrame:
+        """The method's parameters and all else that was asked for, as text."""
+        given = {**self.run.parameters, **self.run.details.settings, "candidates": None}
+        rows = [(name, _as_text(value)) for name, value in given.items() if value not in (None, [])]
+        return pd.DataFrame(rows, columns=["parameter", "value"])
+
+    @property
+    def provenance(self) -> pd.DataFrame:
+        """The input files and the sources, with their checksums. Folders are left out, since reports get shared."""
+        details = self.run.details
+        rows = [("input", PurePath(name).name, "", sha256) for name, sha256 in details.inputs.items()]
+        rows += [(source.kind, source.file, source.version or "", source.sha256) for source in details.sources]
+        return pd.DataFrame(rows, columns=["kind", "file", "version", "sha256"])
+
+    @property
+    def title(self) -> str:
+        named = f"Run {self.name}: " if self.name else ""
+        settings = self.run.details.settings
+        about = "".join(f", {name} {settings[name]}" for name in ("contrast", "assembly") if name in settings)
+        return f"{named}{len(self.table):,} {name_of(self.run.species)} genes ranked by {self.run.method}{about}"
+
+    def top(self, count: int = 10) -> pd.DataFrame:
+        """The best genes, with the columns that fit on a screen."""
+        hidden = ["id", "chromosome", "start", "end", "statistic", "reason", "assembly", *self.run.details.parts]
+        if "padj" in self.table and self.table["padj"].isna().all():
+            hidden.append("padj")
+        return self.table.head(count).drop(columns=hidden, errors="ignore")
+
+    def worth_showing(self, count: int) -> pd.DataFrame:
+        """The best genes. Known genes rank high by being known, so they take at most a fifth of the places."""
+        known = self.table.get("known", pd.Series(False, self.table.index))
+        return self.table[~known | (known.cumsum() <= max(1, count // 5))].head(count)
+
+    def __repr__(self) -> str:
+        return f"{self.title}\n{self.top().to_string(index=False, max_colwidth=40)}"
+
+    def _repr_html_(self) -> str:
+        return f"<p><b>{html.escape(self.title)}</b></p>{self.top().to_html(index=False, na_rep='')}"
+
+    def _of_modules(self, name: str) -> pd.DataFrame:
+        if name not in self.tables:
+            raise GenesiftError(f"{self.run.method} ranks no modules.")
+        return self.tables[name]
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, dict):
+        value = [f"{name} {each}" for name, each in value.items()]
+    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)

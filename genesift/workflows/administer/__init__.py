@@ -1,0 +1,1 @@
+"""Look after a database: backups, and the demo."""

@@ -1,0 +1,1 @@
+"""Measure the methods' accuracy. Nothing is stored in the graph."""

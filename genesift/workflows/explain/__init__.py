@@ -1,0 +1,1 @@
+"""Read runs and knowledge back: explanations, comparisons, files and queries."""

@@ -1,0 +1,80 @@
+"""Stored runs: list, open, compare and delete them."""
+
+from difflib import get_close_matches
+from pathlib import PurePath
+
+import pandas as pd
+
+from genesift.errors import GenesiftError
+from genesift.graph import runs as stored_runs
+from genesift.model.answer import Answer, Section
+from genesift.model.ranking import Ranking
+from genesift.model.run import Run
+from genesift.model.species import name_of
+from genesift.workflows.session import Session
+
+
+def list_runs(db: Session) -> pd.DataFrame:
+    rows = [
+        (
+            run.name,
+            run.method,
+            name_of(run.species),
+            run.details.genes,
+            run.created[:19].replace("T", " "),
+            _input(run),
+        )
+        for run in stored_runs.stored(db.connection)
+    ]
+    return pd.DataFrame(rows, columns=["name", "method", "species", "genes", "created", "input"])
+
+
+def open_run(db: Session, name: str | Ranking | None) -> Ranking:
+    if isinstance(name, Ranking):
+        return name
+    found = _find(db, name)
+    return Ranking(found, stored_runs.tables_of(db.connection, found))
+
+
+def delete_run(db: Session, name: str) -> None:
+    stored_runs.delete(db.connection, _find(db, name))
+
+
+def describe_run(ranking: Ranking) -> Answer:
+    sections = {
+        "genes": Section("Best genes", ranking.top()),
+        "parameters": Section("Parameters", ranking.parameters),
+        "sources": Section("Inputs and sources", ranking.provenance),
+    }
+    return Answer([f"{ranking.title}.", *ranking.run.details.notes], sections)
+
+
+def compare_runs(one: Ranking, two: Ranking, top: int) -> Answer:
+    if one.run.species != two.run.species:
+        raise GenesiftError("The two runs are of different species.")
+    columns = ["id", "gene", "rank", "score"]
+    both = one.table[columns].merge(two.table[columns], how="outer", on="id", suffixes=("", "_other"))
+    both = both.assign(gene=both["gene"].fillna(both["gene_other"])).astype({"rank": "Int64", "rank_other": "Int64"})
+    common = both.dropna(subset=["rank", "rank_other"])
+    best = both[["rank", "rank_other"]].le(top).fillna(False)
+    sentences = [f"They rank {len(common):,} genes in common, and share {best.all(axis=1).sum()} of their top {top}."]
+    if len(common) > 2:
+        correlation = common["rank"].astype(float).rank().corr(common["rank_other"].astype(float).rank())
+        sentences.append(f"Spearman's correlation of the ranks is {correlation:.3f}.")
+    table = both[best.any(axis=1)].sort_values(["rank", "rank_other"], ignore_index=True)
+    shown = table[["gene", "rank", "rank_other", "score", "score_other"]]
+    return Answer(sentences, {"genes": Section(f"{one.name} and {two.name}", shown)})
+
+
+def _find(db: Session, name: str | None) -> Run:
+    if found := stored_runs.stored(db.connection, name):
+        return found[0]
+    if not (names := [other.name for other in stored_runs.stored(db.connection)]):
+        raise GenesiftError("There are no runs yet. Make one with `genesift rank`.")
+    raise GenesiftError(
+        f"There is no run '{name}'. The nearest names are: {', '.join(get_close_matches(name or '', names, 5, 0))}."
+    )
+
+
+def _input(run: Run) -> str:
+    return PurePath(next(iter(run.details.inputs), "")).name or str(run.details.settings.get("disease", ""))

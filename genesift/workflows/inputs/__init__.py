@@ -1,0 +1,1 @@
+"""Turn a user's files and choices into arrays over a species' genes."""

@@ -1,0 +1,1 @@
+"""Put knowledge into the graph, and take it out again."""

@@ -1,0 +1,101 @@
+"""Download public reference data, and load it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from genesift.errors import GenesiftError
+from genesift.fetch import geo
+from genesift.fetch.download import download
+from genesift.fetch.providers import Provided, provided_for
+from genesift.genes.resolver import names_platform
+from genesift.loader.document import Document
+from genesift.loader.soft import Soft
+from genesift.model.species import taxon_of
+from genesift.notes import log
+from genesift.workflows.load.files import Loaded, ProvidedFile, load_all
+from genesift.workflows.load.sources import set_default
+from genesift.workflows.session import Session
+
+
+@dataclass(frozen=True)
+class Fetched:
+    """`failed` maps a source's name to the reason. Fetching again tries only those."""
+
+    loaded: list[Loaded]
+    failed: dict[str, str]
+
+
+def fetch(db: Session, species: str | int, only: Sequence[str], update: bool) -> Fetched:
+    """Download and load a species' reference data. `update` gets and replaces what is already there."""
+    taxon, snapshot = taxon_of(species), db.snapshot()
+    offered = provided_for(taxon, snapshot.taxa)
+    if unknown := set(only) - {each.name for each in offered}:
+        raise GenesiftError(
+            f"There is no source '{min(unknown)}'. Choose from: {', '.join(each.name for each in offered)}."
+        )
+    ready = {source.key: source for source in snapshot.sources if source.state == "ready"}
+    present, requests, failed = [], list[ProvidedFile](), dict[str, str]()
+    for each in (each for each in offered if not only or each.name in only):
+        if not update and each.key in ready:
+            present.append(Loaded(ready[each.key], changed=False))
+            continue
+        try:
+            path = download(each.url, again=update)
+        except GenesiftError as error:
+            failed[each.name] = str(error)
+            continue
+        requests.append(
+            ProvidedFile(
+                each.kind,
+                path,
+                name=each.name,
+                species=each.species,
+                replace=update,
+                version=each.version,
+                terms=each.terms,
+            )
+        )
+
+    def note_failure(request: ProvidedFile, error: GenesiftError) -> None:
+        failed[str(request.name)] = str(error)
+        Path(str(request.file)).unlink()  # It may be an error page or half a file, so it is fetched again.
+
+    # Without its catalogue, a species' other files would be loaded under their own, unrelated ids.
+    if "ncbi-gene" in failed and taxon not in snapshot.taxa:
+        failed |= {str(each.name): "downloaded, and waiting for ncbi-gene" for each in requests}
+        return Fetched(present, failed)
+    loaded = load_all(db, requests, note_failure)
+    _choose_defaults(db, offered, loaded, {source.name for source in ready.values() if source.default})
+    return Fetched(present + loaded, failed)
+
+
+def with_geo_series(db: Session, expression: Any) -> Any:
+    """Download a series that is given by its accession, and load its platform's probes as an id map."""
+    if (path := geo.local_copy(expression)) is expression:
+        return expression
+    soft, snapshot = Soft.read(Document.of(path)), db.snapshot()
+    platform, taxon = soft.first("(sample|series)_platform_id") or "", soft.taxon
+    if taxon not in snapshot.taxa or len(soft.records[0].table) < 2 or not re.fullmatch(r"GPL\d+", platform):
+        return path
+    if not any(names_platform(source.name, platform) for source in snapshot.ready("ids", taxon)):
+        try:
+            log.info(
+                "%s",
+                load_all(db, [ProvidedFile("ids", geo.download_platform(platform), name=platform, species=taxon)])[0],
+            )
+        except GenesiftError as error:
+            log.info("No probe map for %s: %s", platform, error)
+    return path
+
+
+def _choose_defaults(db: Session, offered: list[Provided], loaded: list[Loaded], defaults: set[str]) -> None:
+    """A preferred source that arrives late takes over from the one that stood in for it, not from the user's own."""
+    for each in offered:
+        arrived = any(outcome.source.key == each.key for outcome in loaded) and each.name not in defaults
+        if each.default and arrived:
+            current = [source.name for source in db.snapshot().ready(each.kind, each.species) if source.default]
+            if set(current) <= {other.name for other in offered}:
+                set_default(db, each.name, each.kind, each.species)

@@ -1,0 +1,175 @@
+"""Load knowledge into the graph."""
+
+import hashlib
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TypeVar
+
+import pandas as pd
+from filelock import FileLock
+
+from genesift.errors import GenesiftError
+from genesift.folders import private_folder
+from genesift.graph import loads, runs, schema
+from genesift.graph.snapshot import Snapshot
+from genesift.loader import knowledge
+from genesift.loader.document import Document
+from genesift.loader.knowledge.options import Options
+from genesift.loader.planner import Planner
+from genesift.loader.rows import Rows
+from genesift.model.change import Change
+from genesift.model.source import Source, new_source_id
+from genesift.model.species import SPECIES, name_of, taxon_of
+from genesift.model.specs import ReadingOptions
+from genesift.ranking.registry import FAMILIES
+from genesift.workflows.requests import LoadRequest
+from genesift.workflows.session import Session, consistent
+
+R = TypeVar("R", bound=LoadRequest)
+
+# Below this many relationships, restarting the server costs more than the offline importer saves.
+BULK_LINKS = 1_500_000
+FILE_ENDINGS = re.compile(r"(?i)(\.(gz|zip|bz2|xz|tsv|csv|txt|tab|xlsx?|gmt|gaf|obo|gtf|bed|rpt|soft|annot|chip))+$")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProvidedFile(LoadRequest):
+    """A file whose provider we know, and so its release and its terms of use."""
+
+    version: str | None = None
+    terms: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Loaded:
+    """The outcome of a load. `changed` is False if the same file was there already."""
+
+    source: Source
+    changed: bool
+    rows: Rows = field(default_factory=lambda: Rows(pd.DataFrame()), repr=False)
+
+    @property
+    def kept(self) -> int:
+        return self.source.rows
+
+    @property
+    def dropped(self) -> pd.DataFrame:
+        """Each dropped row's line, the reason, and its ids."""
+        return self.rows.dropped_table()
+
+    def __repr__(self) -> str:
+        species = f"{name_of(self.source.species)} " if self.source.species else ""
+        title = f"{species}{self.source.kind} '{self.source.name}'"
+        if not self.changed:
+            return f"Already loaded: {title}, {self.kept:,} rows. Nothing changed."
+        counts = self.rows.drop_counts
+        reasons = "".join(f"\n  {count:>9,}  {reason}" for reason, count in counts.items())
+        return f"Loaded {title}: kept {self.kept:,} rows, dropped {sum(counts.values()):,}{reasons}"
+
+
+@consistent
+def load_all(
+    db: Session, requests: Sequence[R], failed: Callable[[R, GenesiftError], None] | None = None
+) -> list[Loaded]:
+    """Check all files, in order, and then write them. With `failed`, a bad file is passed to it and skipped."""
+    with load_lock(db):
+        snapshot = db.snapshot()
+        planner, outcomes, changes = planner_of(snapshot), [], []
+        for request in requests:
+            try:
+                outcome, change = plan_load(snapshot.sources, planner, request)
+            except GenesiftError as error:
+                if failed is None:
+                    raise
+                failed(request, error)
+                continue
+            outcomes.append(outcome)
+            changes += [change] if change else []
+        _write(db, changes)
+        clear_retired(db)
+    return outcomes
+
+
+def load_lock(db: Session) -> FileLock:
+    """Loads from one home take turns, since each plans against the genes that the last one left."""
+    return FileLock(private_folder(db.cache) / "load.lock")
+
+
+def planner_of(snapshot: Snapshot) -> Planner:
+    return Planner(snapshot.taxa, snapshot.catalogue, snapshot.current_terms)
+
+
+def clear_retired(db: Session) -> None:
+    for source in db.snapshot().sources:
+        if source.state == "retired":
+            loads.clear(db.connection, source)
+
+
+def plan_load(sources: Sequence[Source], planner: Planner, request: LoadRequest) -> tuple[Loaded, Change | None]:
+    """Read and check a file, given the `sources` that are there. There is no change if it is one of them."""
+    stated = None if request.species is None else taxon_of(request.species)
+    document = Document.of(request.file, member=SPECIES[stated].latin if stated in SPECIES else "")
+    name = _name(request, document)
+    file = document.path.name if document.path else document.name
+    options = Options(name, **{each.name: getattr(request, each.name) for each in ReadingOptions.declared()})
+    source = Source(new_source_id(), name, request.kind, stated, file, document.sha256, options.description)
+    if isinstance(request, ProvidedFile):
+        source = replace(source, version=request.version, terms=request.terms)
+    ready = [other for other in sources if other.state == "ready"]
+    if not request.replace and (same := next((other for other in ready if _repeats(source, other, request)), None)):
+        return Loaded(same, changed=False), None
+    rows = knowledge.read(request.kind, document, options)
+    source = replace(source, species=planner.species_of(document.name, request.kind, rows, stated))
+    old = next((other for other in ready if other.key == source.key), None)
+    if old and not request.replace:
+        raise document.error(
+            f"the name '{old.name}' is in use for {old.file}, which differs in content or options. "
+            "Add ‹replace=True› to replace it, or choose another ‹name›."
+        )
+    source = replace(source, name=old.name if old else name)
+    change = planner.plan(source, rows, old)
+    return Loaded(replace(change.source, state="ready"), True, rows), change
+
+
+def _name(request: LoadRequest, document: Document) -> str:
+    if request.name is not None:
+        return request.name
+    if document.path is None:
+        return f"{request.kind}-{hashlib.sha256(document.sha256.encode()).hexdigest()[:6]}"
+    return FILE_ENDINGS.sub("", Path(document.name).name) or document.path.name
+
+
+def _repeats(source: Source, other: Source, request: LoadRequest) -> bool:
+    same_file = (source.kind, source.sha256, source.options) == (other.kind, other.sha256, other.options)
+    same_name = request.name is None or source.key.name == other.key.name
+    return same_file and same_name and (other.species is None or source.species in (None, other.species))
+
+
+def _write(db: Session, changes: Sequence[Change]) -> None:
+    if not changes:
+        return
+    imported = _import(db, changes)
+    if not schema.is_complete(db.connection):
+        methods = {name: method().parts for family in FAMILIES.values() for name, method in family.methods.items()}
+        schema.create(db.connection, runs.property_names(methods))
+    for change in changes:
+        if not imported:
+            for source in db.snapshot().sources:
+                if source.state == "incomplete" and source.key == change.source.key:
+                    loads.retire(db.connection, Change(source))
+            clear_retired(db)
+            loads.stage(db.connection, change)
+        loads.switch(db.connection, change)
+
+
+def _import(db: Session, changes: Sequence[Change]) -> bool:
+    """Use the offline importer, where there is much to write and the local database is still empty."""
+    if db.remote or sum(change.link_count for change in changes) < BULK_LINKS or not schema.is_empty(db.connection):
+        return False
+    from genesift.graph.bulk import import_arguments
+    from genesift.server.store import import_files
+
+    import_files(db.server, lambda folder: import_arguments(changes, folder))
+    return True

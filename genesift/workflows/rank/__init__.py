@@ -1,0 +1,1 @@
+"""Rank genes, and store the run."""

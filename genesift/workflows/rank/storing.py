@@ -1,0 +1,38 @@
+"""From scores to a ranking's table, and from a ranking to a run in the graph."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import pandas as pd
+
+from genesift.genes.index import Genes
+from genesift.graph import runs
+from genesift.graph.runs import ON_RANKED, Scores
+from genesift.model.ranking import Ranking
+from genesift.model.specs import Storage
+from genesift.workflows.session import Session
+
+GENE_FACTS = ["gene", "id", "name", "chromosome", "start", "end"]
+
+
+def with_gene_facts(scores: pd.DataFrame, genes: Genes) -> pd.DataFrame:
+    """A ranking's table. The `scores` are best first, and indexed by the genes' positions."""
+    facts = genes.table.iloc[scores.index].rename(columns={"symbol": "gene"})[GENE_FACTS]
+    facts = facts.astype({"start": "Int64", "end": "Int64"})
+    parts = [scores[["rank"]], facts[["gene"]], scores.drop(columns="rank"), facts.drop(columns="gene")]
+    return pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
+
+
+def stored(
+    db: Session, ranking: Ranking, storage: Storage, parts: Iterable[str] = (), new_genes: pd.DataFrame | None = None
+) -> Ranking:
+    """Store the ranking if that was asked for. `parts` are further columns to put on its RANKED relationships."""
+    if not storage.store:
+        return ranking
+    scores = Scores(ranking.table.set_index("id").filter([*ON_RANKED, *parts]))
+    if "modules" in ranking.tables:
+        ranked = ranking.modules.set_index("id").drop(columns="module").rename(columns={"importance": "score"})
+        scores = replace(scores, modules=ranked)
+    if new_genes is not None:
+        scores = replace(scores, new_genes=new_genes)
+    return replace(ranking, run=runs.store(db.connection, ranking.run, scores, ranking.tables, storage.replace_run))

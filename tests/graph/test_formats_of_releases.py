@@ -1,0 +1,77 @@
+"""What release 0.1.0 stored opens whole: from its folder, from its dump, and after a kill during the migration."""
+
+import json
+import signal
+import subprocess
+import sys
+import tarfile
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from toy import one
+
+import genesift
+from genesift.graph.connection import Address, Connection
+from genesift.graph.stored import FORMAT
+
+FOLDER = Path(__file__).parent / "format1"
+EXPECTED = json.loads((FOLDER / "expected.json").read_text(encoding="utf-8"))
+KILLED_BEFORE_THE_COMMIT = """
+import os, signal, sys, genesift
+from genesift.graph import migrations
+step = migrations.STEPS[1]
+migrations.STEPS[1] = lambda run: (step(run), os.kill(os.getpid(), signal.SIGKILL))
+genesift.connect(home=sys.argv[1]).runs()
+"""
+ANALYSTS_WORK = """
+MATCH (:Patient {id: 'P1'})-[carries:CARRIES]->(a:Gene:Favourite)-[resembles:RESEMBLES]->(b), (run:Run {name: 'heat'})
+RETURN [carries.zygosity, a.symbol, a.note, resembles.why, b.symbol, run.comment]
+"""
+
+
+@pytest.fixture
+def home(tmp_path):
+    with genesift.connect(home=tmp_path) as db:
+        yield db
+    db.server.stop()
+
+
+def assert_whole(db):
+    assert db.runs()["name"].tolist() == list(EXPECTED["runs"])
+    for name, expected in EXPECTED["runs"].items():
+        run = db.run(name)
+        assert {key: table.to_csv(index=False) for key, table in run.tables.items()} == expected["tables"]
+        assert run.parameters.to_csv(index=False) == expected["parameters"]
+        assert run.provenance.to_csv(index=False) == expected["provenance"]
+        assert run.run.details.notes == expected["notes"]
+        assert repr(db.explain("G12X", name)) == expected["explanation"]
+    assert [db.run(name).run.details.tests for name in ("heat", "blend", "mgogp")] == [(), ("DESeq2",), ("DESeq2",)]
+    assert one(db, ANALYSTS_WORK) == ["het", "G1X", "sequence it", "by eye", "G2X", "for the paper"]
+    assert one(db, "RETURN [COUNT { () }, COUNT { ()-->() }]") == EXPECTED["counts"]
+    assert one(db, "MATCH (marker:Genesift) RETURN marker.format") == FORMAT
+
+    again = db.rank_network(pd.DataFrame(EXPECTED["table"]), method="heat", region="1:1Mb-3Mb", permutations=20)
+    stored = db.run("heat").table
+    pd.testing.assert_frame_equal(again.table[stored.columns], stored, check_dtype=False)
+
+
+def test_from_its_folder_after_a_kill_during_the_migration(home):
+    with tarfile.open(FOLDER / "home.tar.xz") as archive:
+        archive.extractall(home.home, filter="data")
+    killed = subprocess.run([sys.executable, "-c", KILLED_BEFORE_THE_COMMIT, home.home], capture_output=True)
+    assert killed.returncode == -signal.SIGKILL, killed.stderr
+    home.server.process().kill()
+    while home.server.process():
+        pass
+    unchecked = Connection(Address(home.server.start().uri, password=home.server.password))
+    assert unchecked("schema/marker")[0]["format"] == 1
+    assert not any("tests" in json.loads(run["details"]) for run in unchecked("runs/list", name=None))
+    unchecked.close()
+    assert_whole(home)
+
+
+@pytest.mark.local
+def test_from_its_dump(db):
+    db.restore(FOLDER / "backup.dump")
+    assert_whole(db)
