@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from genesift.model.ranking import Ranking
 
 __all__ = ["Genesift", "GenesiftError", "Ranking", "connect"]
-__version__ = "0.1.0"
+__version__ = "0.2.0.dev0"
 
 
 def connect(

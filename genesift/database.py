@@ -260,7 +260,7 @@ class Genesift(Session):
         """
         from genesift.workflows.explain.runs import compare_runs
 
-        return compare_runs(self.run(first), self.run(second), top)
+        return compare_runs(self, self.run(first), self.run(second), top)
 
     @checked
     def delete_run(self, name: Text) -> None:
@@ -297,7 +297,7 @@ class Genesift(Session):
         return explain(self, gene, self.run(run), top)
 
     @checked
-    def report(self, out: FilePath, run: AnyRun = None, *, top: Count = 25) -> Path:
+    def report(self, out: FilePath, run: AnyRun = None, *, top: Count = 25, overwrite: Flag = False) -> Path:
         """Write a run as one HTML file that needs no network.
 
         Parameters
@@ -307,13 +307,15 @@ class Genesift(Session):
             By default the newest.
         top : int
             How many genes to explain and draw.
+        overwrite : bool
+            Replace a file that is not an earlier output of this kind.
         """
         from genesift.workflows.explain.files import report
 
-        return report(self, out, self.run(run), top)
+        return report(self, out, self.run(run), top, overwrite)
 
     @checked
-    def export(self, out: FilePath, run: AnyRun = None, *, top: Count = 100) -> Path:
+    def export(self, out: FilePath, run: AnyRun = None, *, top: Count = 100, overwrite: Flag = False) -> Path:
         """Write a run as a table, or its subnetwork for Cytoscape.
 
         Parameters
@@ -324,10 +326,12 @@ class Genesift(Session):
             By default the newest.
         top : int
             How many genes the subnetwork holds.
+        overwrite : bool
+            Replace a file that is not an earlier output of this kind.
         """
         from genesift.workflows.explain.files import export
 
-        return export(self, out, self.run(run), top)
+        return export(self, out, self.run(run), top, overwrite)
 
     @checked
     def query(

@@ -1,12 +1,18 @@
 """Notes and progress for the user. Both go to stderr, so that stdout carries results alone."""
 
 import logging
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from genesift.errors import Message
 
 log = logging.getLogger("genesift")
+
+
+def printable(text: object) -> str:
+    """Text from a user's file may hold escapes, which would steer the terminal that shows it."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", str(text))
 
 
 def advise(text: str) -> None:
@@ -18,11 +24,12 @@ def advise(text: str) -> None:
 def progress(description: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
     """Show a progress bar on a terminal, and yield the function that advances it."""
     from rich.console import Console
-    from rich.progress import Progress
+    from rich.progress import Progress, TextColumn
 
     console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task(description, total=total)
+    columns = TextColumn("{task.description}", markup=False), *Progress.get_default_columns()[1:]
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task(printable(description), total=total)
         yield lambda steps: bar.advance(task, steps)
 
 

@@ -8,8 +8,11 @@ Tests of workflows that store nothing use `in_memory`, which needs no server.
 import io
 import logging
 import os
+import pty
 import shutil
+import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -219,6 +222,27 @@ def manifest(tmp_path):
     rows = {"gene": targets, "file": [f"{gene}.csv" for gene in targets], "collection": ["a", "b"] * 4}
     pd.DataFrame(rows).to_csv(tmp_path / "manifest.csv", index=False)
     return tmp_path / "manifest.csv"
+
+
+@pytest.fixture
+def terminal(neo4j):
+    """Run a command on a terminal 100 columns wide. Returns all that it shows, and its exit code."""
+
+    def run(*arguments):
+        ours, theirs = pty.openpty()
+        command, shown = [sys.executable, "-m", "genesift", *map(str, arguments)], b""
+        settings = os.environ | {"COLUMNS": "100", "TERM": "xterm"}
+        with subprocess.Popen(command, stdout=theirs, stderr=theirs, env=settings) as child:
+            os.close(theirs)
+            with (
+                os.fdopen(ours, "rb", buffering=0) as screen,
+                suppress(OSError),
+            ):  # Linux's sign that the child is gone.
+                while part := screen.read(4096):
+                    shown += part
+        return shown.decode(), child.returncode
+
+    return run
 
 
 @pytest.fixture

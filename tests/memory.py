@@ -1,15 +1,15 @@
 """Knowledge held in memory, for tests of the workflows that only read it. What talks to Neo4j is tested on Neo4j."""
 
-from copy import copy
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from genesift import Genesift
-from genesift.genes.catalogue import Catalogue
+from genesift.genes.catalogue import PROPERTIES
 from genesift.graph.snapshot import Snapshot
-from genesift.loader.planner import Planner
+from genesift.loader.planning.planner import Planner
+from genesift.model.change import RETIRED
 from genesift.workflows.load.files import plan_load
 from genesift.workflows.requests import LoadRequest
 
@@ -19,15 +19,16 @@ class InMemory(Genesift):
 
     def __init__(self, home, planner=None, changes=()):
         super().__init__(home)
-        self.planner, self.changes = planner or Planner([], Catalogue, lambda ontology: {}), changes
+        self.planner, self.changes = planner or Planner([], EmptyGraph()), changes
         self.held = Snapshot(
             PlannedPulls(self.planner, changes), repr([each.source for each in changes]), home / "pulls"
         )
 
     def plus(self, kind, file, name):
         """Another database, which has this file too."""
-        planner = copy(self.planner)
-        planner._catalogues = dict(planner._catalogues)
+        planner = Planner(self.planner.sources, EmptyGraph())
+        planner.library.kept |= self.planner.library.kept
+        planner.library.gene_nodes |= self.planner.library.gene_nodes
         _, change = plan_load([], planner, LoadRequest(kind, file, name=name, species="human"))
         ready = replace(change, source=replace(change.source, state="ready"))
         return InMemory(self.home, planner, [*self.changes, ready])
@@ -40,6 +41,11 @@ class InMemory(Genesift):
         raise AssertionError("This test needs a real database.")
 
 
+class EmptyGraph:
+    def genes(self, taxon):
+        return pd.DataFrame(columns=[*PROPERTIES, RETIRED], dtype=object)
+
+
 class PlannedPulls:
     """The rows of `Pulls`, from the changes that loads would make."""
 
@@ -50,15 +56,16 @@ class PlannedPulls:
         return [change.source for change in self.changes.values()]
 
     def genes(self, taxon):
-        return self.planner.catalogue(taxon).genes
+        return self.planner.library.nodes(taxon)
+
+    def successors(self, taxon):
+        return {}
 
     def kept_rows(self, source):
-        return self.changes[source.id].table
+        return self.planner.library.rows(source)
 
     def terms(self, ontology):
-        return pd.concat(
-            each.nodes for each in self.changes.values() if each.source.kind == ontology.name
-        ).reset_index()
+        return self.planner.library.terms(ontology, self.sources()).reset_index()[["id", "name", "namespace"]]
 
     def links(self, link, taxon, hidden):
         tables = (change.links[link] for change in self.changes.values() if link in change.links)
@@ -66,7 +73,7 @@ class PlannedPulls:
 
     def sets(self, source, hidden):
         (links,) = self.changes[source.id].links.values()
-        table = self.changes[source.id].nodes.reset_index().reindex(columns=["id", "name", "accession"])
+        table = self.changes[source.id].nodes[0].rows.reset_index().reindex(columns=["id", "name", "accession"])
         return table.sort_values("name", ignore_index=True), list(zip(links["end"], links["start"], strict=True))
 
     def edges(self, source, hidden, genes):

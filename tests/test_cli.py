@@ -1,8 +1,6 @@
 """Commands as a whole: the demo, defaults, refitting, files, and what a terminal shows."""
 
 import json
-import os
-import pty
 import subprocess
 import sys
 import tomllib
@@ -10,21 +8,6 @@ import tomllib
 import pandas as pd
 import pytest
 from toy import HEAT, TABLE
-
-
-def on_a_terminal(*arguments):
-    """All that a command shows on a terminal 100 columns wide, and its exit code."""
-    ours, theirs = pty.openpty()
-    command = [sys.executable, "-m", "genesift", *map(str, arguments)]
-    with subprocess.Popen(
-        command, stdout=theirs, stderr=theirs, env=os.environ | {"COLUMNS": "100", "TERM": "xterm"}
-    ) as child:
-        os.close(theirs)
-        shown = b""
-        with os.fdopen(ours, "rb", buffering=0) as screen, pytest.raises(OSError, match="Input/output"):
-            while True:
-                shown += screen.read(4096)
-    return shown.decode(), child.returncode
 
 
 def test_help_imports_nothing_heavy():
@@ -52,8 +35,8 @@ def test_the_demo(example, cli, monkeypatch):
     assert example.run("foxa2").run.created > before
 
 
-def test_a_terminal_gets_aligned_columns(toy, write):
-    shown, code = on_a_terminal("rank", "network", write(TABLE), "--method", "heat", "--measure", "log2")
+def test_a_terminal_gets_aligned_columns(toy, terminal, write):
+    shown, code = terminal("rank", "network", write(TABLE), "--method", "heat", "--measure", "log2")
     rows = {line.split()[1]: line for line in shown.splitlines() if any(f" {gene} " in line for gene in HEAT)}
     assert code == 0
     assert "\t" not in shown
@@ -95,7 +78,7 @@ def test_a_querys_lists_go_into_any_file(toy, cli, tmp_path):
     for name, read, first in (("x.xlsx", pd.read_excel, "=A1|b"), ("x.csv", pd.read_csv, "'=A1|b")):
         assert not cli("query", query, "--out", tmp_path / name).error
         assert read(tmp_path / name).iloc[0].tolist() == [first, '{"x": [1]}']
-    assert "compress it as .gz" in cli("query", query, "--out", tmp_path / "x.zst").error
+    assert "end the name in .tsv" in cli("query", query, "--out", tmp_path / "x.zst").error
 
 
 @pytest.mark.parametrize("value", ["5", "[1, 2]", "date('2020-01-01')", "true"])
@@ -131,3 +114,21 @@ def test_consensus_is_refitted(example, cli, tmp_path):
     assert not cli("rank", "modules", *disease, "--weights", file, "--go-weight", "2").error
     recorded = example.run().run.parameters
     assert (recorded["network_weight"], recorded["go_weight"]) == (weights["network"], 2)
+
+
+def test_a_users_text_steers_no_terminal(toy, terminal, write):
+    network = write("from\tto\nALPHA\tBETA\n")
+    for arguments in (["--name", "v2[/old]"], ["--name", "v2[/old]", "--replace"], ["--name", "x\x1b]0;title\x07"]):
+        shown, code = terminal("load", "network", network, *arguments)
+        assert (code, "\x1b]" in shown, "Loaded" in shown) == (0, False, True), shown
+    table = write(TABLE + "\x1b]0;title\x07\t1\t0.1\t1\n", "table.tsv")
+    for arguments in (["ids", table], ["rank", "network", table, "--candidates", table], ["explain", "\x1b]0;x"]):
+        shown, _ = terminal(*arguments)
+        assert "]0;" in shown and "\x1b]" not in shown, shown
+
+
+def test_piped_text_is_no_formula_and_no_escape(toy, cli, write):
+    toy.query("MATCH (gene:Gene {symbol: 'DELTA'}) SET gene.name = $name", name="=HYPERLINK(1)\x1b[2J", write=True)
+    toy.rank_network(write(TABLE))
+    assert cli("export").table["name"][0] == "'=HYPERLINK(1)\ufffd[2J"
+    assert cli("query", "RETURN -1 AS `=x`").out == "'=x\n-1\n"

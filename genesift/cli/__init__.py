@@ -13,7 +13,7 @@ from genesift.cli import benchmark, database, knowledge, rank, results
 from genesift.cli.commands import App, as_flag
 from genesift.cli.context import state
 from genesift.errors import GenesiftError, Message
-from genesift.notes import log
+from genesift.notes import log, printable
 
 app = App("Tells a geneticist which genes to follow up. Start with `genesift demo`.")
 for commands in (rank.top_level, knowledge.app, results.app):
@@ -46,7 +46,7 @@ class _Stderr(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         record.args = tuple(each.spelled(as_flag) if isinstance(each, Message) else each for each in record.args or ())
-        print(record.getMessage(), file=sys.stderr)
+        print(printable(record.getMessage()), file=sys.stderr)
 
 
 def main() -> None:
@@ -57,9 +57,10 @@ def main() -> None:
     try:
         app()
     except GenesiftError as error:
-        sys.exit(f"Error: {error.spelled(as_flag)}")
+        sys.exit(printable(f"Error: {error.spelled(as_flag)}"))
     except OSError as error:
-        sys.exit(f"Error: {error.strerror or error}{f': {os.fsdecode(error.filename)}' if error.filename else ''}")
+        place = f": {os.fsdecode(error.filename)}" if error.filename else ""
+        sys.exit(printable(f"Error: {error.strerror or error}{place}"))
     except MemoryError:
         sys.exit("Error: there is not enough memory for this input.")
     finally:

@@ -8,7 +8,8 @@ from typer import Argument, Context, Option
 from genesift.cli import context as option
 from genesift.cli.commands import App, assignments
 from genesift.cli.context import state, text
-from genesift.cli.printing import destination, save, show
+from genesift.cli.outputs import Outputs, Overwrite
+from genesift.cli.printing import save, show
 from genesift.errors import GenesiftError
 from genesift.notes import log
 
@@ -40,12 +41,17 @@ def knockouts(
         Path | None, text("Write the summary, and beside it NAME.ranks.tsv and NAME.roc.html.", "FILE")
     ] = None,
     refit: Refit = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Rank each knocked-out gene among the 100 genes nearest to it."""
+    from genesift.report.destinations import PAGE, WEIGHTS
     from genesift.report.files import write_text
     from genesift.report.page import render_roc
 
-    out, refit = destination(out, manifest), destination(refit, manifest)
+    outputs = Outputs(overwrite, [manifest, *context.obj.values()])
+    refit, out = outputs.file(refit, WEIGHTS), outputs.table(out, "a benchmark's summary", "method", "measure")
+    ranks = outputs.table(out and out.with_suffix(".ranks.tsv"), "a benchmark's ranks", "method", "parameters")
+    curves = outputs.file(out and out.with_suffix(".roc.html"), PAGE)
     options = context.obj
     if refit:
         network = "+".join(options.pop("networks", []))
@@ -56,11 +62,11 @@ def knockouts(
     result = state.db.benchmark_knockouts(manifest, grid=assignments(grid), **options)
     varying = [name for name in ("parameters", "network", "preprocess") if result.summary[name].nunique() > 1]
     show(result.summary[SHOWN + varying])
-    if out:
+    if out and ranks and curves:
         save(result.summary, out)
-        save(result.ranks, out.with_suffix(".ranks.tsv"))
-        write_text(out.with_suffix(".roc.html"), render_roc(result.roc, result.summary))
-        log.info("Wrote the ROC curves to %s", out.with_suffix(".roc.html"))
+        save(result.ranks, ranks)
+        write_text(curves, render_roc(result.roc, result.summary))
+        log.info("Wrote the ROC curves to %s", curves)
 
 
 @app.command_for("DiseaseRequest")
@@ -70,12 +76,15 @@ def diseases(
     parameters: option.Parameters = None,
     out: option.Out = None,
     refit: Refit = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Hide a third of a disease's known genes, rank with the rest, and score the hidden ones."""
+    from genesift.report.destinations import WEIGHTS
     from genesift.report.files import write_text
 
     options = assignments(parameters, onto=context.obj)
-    out, refit = (destination(file, manifest, *options.values()) for file in (out, refit))
+    outputs = Outputs(overwrite, [manifest, *options.values()])
+    refit, out = outputs.file(refit, WEIGHTS), outputs.table(out, "a benchmark's table", "disease", "method")
     if refit:
         write_text(refit, state.db.fit_consensus(manifest, **options))
         return

@@ -8,7 +8,8 @@ from typer import Argument, Context, Option
 from genesift.cli import context as option
 from genesift.cli.commands import App
 from genesift.cli.context import state, text
-from genesift.cli.printing import destination, save, show, show_answer
+from genesift.cli.outputs import Outputs, Overwrite
+from genesift.cli.printing import save, say, show, show_answer
 from genesift.errors import GenesiftError
 from genesift.model.kinds import KINDS
 from genesift.notes import log
@@ -28,7 +29,7 @@ def fetch(
     """Download and load a species' genes, GO, modules, disease genes and networks."""
     fetched = state.db.fetch(species, only=only or (), update=update)
     for loaded in fetched.loaded:
-        print(loaded)
+        say(loaded)
     if fetched.failed:
         causes = "".join(f"\n  {name}: {cause}" for name, cause in fetched.failed.items())
         raise GenesiftError(f"Some sources failed. The rest are kept; run the command again to finish.{causes}")
@@ -40,11 +41,14 @@ def load(
     kind: Annotated[str, Argument(help=f"{', '.join(KINDS)}.")],
     file: Annotated[Path, Argument(help="Its format is recognised by its content.")],
     dropped: Annotated[Path | None, text("Write the dropped rows, with the reasons.", "FILE")] = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Load a file of genes, positions, id maps, orthologues, GO, modules, diseases or edges."""
-    dropped = destination(dropped, file, *context.obj.values())
+    dropped = Outputs(overwrite, [file, *context.obj.values()]).table(
+        dropped, "a table of dropped rows", "line", "reason"
+    )
     loaded = state.db.load(kind, file, **context.obj)
-    print(loaded)
+    say(loaded)
     if dropped and loaded.changed:
         save(loaded.dropped, dropped)
     elif dropped:
@@ -61,14 +65,14 @@ def sources(context: Context) -> None:
 def remove(name: str, kind: Kind = None, species: option.Species = None) -> None:
     """Remove a source and all that it alone brought."""
     source = state.db.remove_source(name, kind=kind, species=species)
-    print(f"Removed {source.kind} '{source.name}'")
+    say(f"Removed {source.kind} '{source.name}'")
 
 
 @sources_app.command()
 def default(name: str, kind: Kind = None, species: option.Species = None) -> None:
     """Make a network, or a collection of modules, its species' default."""
     source = state.db.set_default(name, kind=kind, species=species)
-    print(f"The default {source.kind} source is now '{source.name}'")
+    say(f"The default {source.kind} source is now '{source.name}'")
 
 
 @app.command()
@@ -77,9 +81,10 @@ def ids(
     species: option.Species = None,
     network: Annotated[str | None, text("The network to check.")] = None,
     out: option.Out = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Show each id's gene, how it matched, and whether it is in the network."""
-    out = destination(out, file)
+    out = Outputs(overwrite, [file]).table(out, "a table of `ids`", "id", "gene", "match")
     table = state.db.ids(file, species=species, network=network)
     save(table, out) if out else show(table)
     log.info("%s", "; ".join(f"{how}: {count:,}" for how, count in table["match"].value_counts().items()))

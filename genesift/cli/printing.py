@@ -5,14 +5,13 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from genesift.notes import log
+from genesift.notes import log, printable
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from genesift.model.answer import Answer
 
-CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 PROSE_COLUMNS = (
     "name",
     "module",
@@ -31,11 +30,10 @@ PROSE_COLUMNS = (
 def show(table: "pd.DataFrame", title: str | None = None, piped_only: tuple[str, ...] = ()) -> None:
     if table.columns.empty:
         return
-    from genesift.report.files import as_cell
+    from genesift.report.files import as_cell, as_plain_text
 
     if not sys.stdout.isatty():
-        flat = {str(name): column.map(as_cell) for name, column in table.items() if column.dtype == object}
-        table.assign(**flat).to_csv(sys.stdout, sep="\t", index=False, lineterminator="\n")
+        as_plain_text(table).to_csv(sys.stdout, sep="\t", index=False, lineterminator="\n")
         return
     from rich import box
     from rich.console import Console
@@ -44,7 +42,7 @@ def show(table: "pd.DataFrame", title: str | None = None, piped_only: tuple[str,
 
     table = table.drop(columns=list(piped_only))
     grid = Table(
-        title=title and Text(title, "bold"),
+        title=title and Text(_one_line(title), "bold"),
         title_justify="left",
         box=box.SIMPLE_HEAD,
         pad_edge=False,
@@ -53,17 +51,14 @@ def show(table: "pd.DataFrame", title: str | None = None, piped_only: tuple[str,
     for name, column in table.items():
         is_number = column.dtype.kind in "iuf"
         grid.add_column(
-            Text(str(name)),
+            Text(_one_line(name)),
             justify="right" if is_number else "left",
             no_wrap=is_number or name not in PROSE_COLUMNS,
             overflow="fold",
         )
     for row in table.astype(object).where(table.notna(), "").to_numpy().tolist():
         grid.add_row(
-            *(
-                Text(f"{value:.4g}" if isinstance(value, float) else CONTROL_CHARACTERS.sub(" ", str(as_cell(value))))
-                for value in row
-            )
+            *(Text(f"{value:.4g}" if isinstance(value, float) else _one_line(as_cell(value))) for value in row)
         )
     Console().print(grid)
 
@@ -72,9 +67,9 @@ def show_answer(answer: "Answer") -> None:
     """When piped, sentences and titles are comments between the tables."""
     mark = "" if sys.stdout.isatty() else "# "
     for sentence in answer.sentences:
-        print(mark + CONTROL_CHARACTERS.sub(" ", sentence))
+        print(mark + _one_line(sentence))
     for title, table in answer.tables.items():
-        print(f"# {title}" if mark else "")
+        print(f"# {_one_line(title)}" if mark else "")
         show(table, title)
 
 
@@ -85,7 +80,9 @@ def save(table: "pd.DataFrame", out: Path) -> None:
     log.info("Wrote %s rows to %s", f"{len(table):,}", out)
 
 
-def destination(out: Path | None, *inputs: object) -> Path | None:
-    from genesift.report.files import writable
+def say(text: object) -> None:
+    print(printable(text))
 
-    return out and writable(out, *inputs)
+
+def _one_line(text: object) -> str:
+    return printable(re.sub(r"[\t\r\n]", " ", str(text)))

@@ -9,7 +9,8 @@ from typer import Argument, Context, Option
 from genesift.cli import context as option
 from genesift.cli.commands import App, assignments
 from genesift.cli.context import state, text
-from genesift.cli.printing import destination, save, show
+from genesift.cli.outputs import Outputs, Overwrite
+from genesift.cli.printing import save, show
 from genesift.errors import GenesiftError
 from genesift.notes import log
 
@@ -51,26 +52,30 @@ def network(
     ] = None,
     top: option.Top = 20,
     parameters: option.Parameters = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Find the causal gene from expression alone, by how it and its neighbours respond."""
     options, tables = assignments(parameters, onto=context.obj), [*(table or []), *(more_tables or [])]
     if "region" in options and any(re.fullmatch(r"[\d,]+", str(path)) for path in more_tables or []):
         raise GenesiftError("Put a region that has spaces in quotes: --region 'chr17 34817422 36243028'.")
-    inputs, contrasts = [*tables, *options.values()], context.obj.get("contrast", [])
+    outputs, contrasts = Outputs(overwrite, [*tables, *options.values()]), context.obj.get("contrast", [])
     if len(tables) > 1 or len(contrasts) > 1 or [name.lower() for name in contrasts] == ["all"]:
-        _rank_several(tables, options, out, top)
+        _rank_several(tables, options, outputs, out, top)
         return
-    out = destination(out, *inputs)
+    out = outputs.ranking(out)
     options |= {"contrast": contrasts[0]} if contrasts else {}
-    show(_kept(state.db.rank_network(next(iter(tables), None), **options), out).top(top))
+    _finish(state.db.rank_network(next(iter(tables), None), **options), out, top)
 
 
-def _rank_several(tables: list[Path], options: dict[str, Any], folder: Path | None, top: int) -> None:
+def _rank_several(tables: list[Path], options: dict[str, Any], outputs: Outputs, folder: Path | None, top: int) -> None:
     """A run for each table and contrast. The folder gets a file for each."""
     import pandas as pd
 
+    from genesift.report.destinations import check_writable
+
     if folder:
         folder.mkdir(exist_ok=True)
+        check_writable(folder / "ranks.tsv")
     name, contrasts = options.pop("name", None), options.pop("contrast", [])
     best, taken = [], set[str]()
     for label, path in _labelled(tables).items() or [("", None)]:
@@ -81,7 +86,7 @@ def _rank_several(tables: list[Path], options: dict[str, Any], folder: Path | No
                 {"contrast": ranking.contrast} if contrasts else {}
             )
             file = folder and folder / _file_name([label, about.get("contrast")], taken)
-            best.append(_kept(ranking, destination(file, *tables, *options.values())).top(top).assign(**about))
+            best.append(_kept(ranking, outputs.ranking(file)).top(top).assign(**about))
         options["refresh"] = False
     show(pd.concat(best))
 
@@ -94,25 +99,39 @@ def modules(
     members_out: Annotated[Path | None, text("Write each module's ranking of its genes.", "FILE")] = None,
     top: option.Top = 20,
     parameters: option.Parameters = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Rank the genome from a disease's known genes, with or without a case and control cohort."""
     options = assignments(parameters, onto=context.obj)
-    out, modules_out, members_out = (destination(file, *options.values()) for file in (out, modules_out, members_out))
+    outputs = Outputs(overwrite, list(options.values()))
+    out = outputs.ranking(out)
+    modules_out = outputs.table(modules_out, "a ranking of modules", "module", "rank")
+    members_out = outputs.table(members_out, "a table of modules' genes", "module", "gene")
     ranking = state.db.rank_modules(**options)
     for file, rows in ((modules_out, ranking.modules.drop(columns="id")), (members_out, ranking.members)):
         if file:
             save(rows, file)
-    show(_kept(ranking, out).top(top))
+    _finish(ranking, out, top)
     novel = ranking.table[~ranking.table["known"]].head(10)
     log.info("The best that are not known yet: %s", ", ".join(f"{row.gene} ({row.rank})" for row in novel.itertuples()))
 
 
 @top_level.command_for("DifferentialRequest")
-def differential(context: Context, out: option.Out = None) -> None:
+def differential(context: Context, out: option.Out = None, overwrite: Overwrite = False) -> None:
     """Test each gene, by DESeq2 or Cyber-T, and write that table alone."""
-    out = destination(out, *context.obj.values())
+    out = Outputs(overwrite, list(context.obj.values())).table(
+        out, "a table of `differential`", "gene", "log2fc", "pvalue", "padj", "statistic", "mean"
+    )
     table = state.db.differential(**context.obj)
     save(table, out) if out else show(table)
+
+
+def _finish(ranking: "Ranking", out: Path | None, top: int) -> None:
+    from genesift.report.destinations import is_stdout
+
+    _kept(ranking, out)
+    if not (out and is_stdout(out)):
+        show(ranking.top(top))
 
 
 def _kept(ranking: "Ranking", out: Path | None) -> "Ranking":

@@ -8,7 +8,8 @@ from typer import Argument, Context, Option
 from genesift.cli import context as option
 from genesift.cli.commands import App, as_json, assignments
 from genesift.cli.context import state, text
-from genesift.cli.printing import destination, save, show, show_answer
+from genesift.cli.outputs import Outputs, Overwrite
+from genesift.cli.printing import save, say, show, show_answer
 from genesift.notes import log
 
 app = App()
@@ -32,9 +33,10 @@ def report(
     run: Run = None,
     out: Annotated[Path, Option(metavar="FILE", help="Where to write it.")] = Path("report.html"),
     top: Annotated[int, Option(min=1, max=500, metavar="N", help="How many genes to explain and draw.")] = 25,
+    overwrite: Overwrite = False,
 ) -> None:
     """Write a run as one HTML file that needs no network."""
-    log.info("Wrote %s", state.db.report(out, run, top=top))
+    log.info("Wrote %s", state.db.report(out, run, top=top, overwrite=overwrite))
 
 
 @app.command()
@@ -42,10 +44,11 @@ def export(
     run: Run = None,
     out: Annotated[Path | None, text(".tsv, .csv, .xlsx or, for Cytoscape, .graphml. Default: stdout.", "FILE")] = None,
     top: Annotated[int, Option(min=1, metavar="N", help="How many genes the GraphML holds.")] = 100,
+    overwrite: Overwrite = False,
 ) -> None:
     """Write a run as a table, or its subnetwork as GraphML."""
     if out:
-        log.info("Wrote %s", state.db.export(out, run, top=top))
+        log.info("Wrote %s", state.db.export(out, run, top=top, overwrite=overwrite))
     else:
         show(state.db.run(run).table)
 
@@ -57,9 +60,11 @@ def query(
     write: Annotated[bool, Option("--write", help="Allow the query to change the graph.")] = False,
     show_cypher: Annotated[bool, Option("--show", help="Print a named query, ready to paste into Browser.")] = False,
     out: option.Out = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Run a query of the library, or any Cypher."""
     from genesift.cypher.library import named
+    from genesift.report.destinations import table_of
     from genesift.workflows.explain.queries import is_name, queries
 
     if cypher is None:
@@ -67,7 +72,7 @@ def query(
     elif show_cypher:
         print(named(cypher).for_browser(assignments(parameters)))
     else:
-        out = destination(out)
+        out = Outputs(overwrite, []).file(out, table_of("a table"), state.db.was_given)
         # The library knows the types of its queries' parameters, and other Cypher does not.
         values = {name: value if is_name(cypher) else as_json(value) for name, value in assignments(parameters).items()}
         table = state.db.query(cypher, values, write=write)
@@ -99,4 +104,4 @@ def delete(names: Annotated[list[str], Argument(metavar="RUN...")]) -> None:
     """Delete runs. The genes then show the run before."""
     for name in names:
         state.db.delete_run(name)
-        print(f"Deleted run {name}")
+        say(f"Deleted run {name}")

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from genesift.arrays import Flags
-from genesift.ranking.modules import Knowledge, Ontology
+from genesift.ranking.modules import Knowledge
 
 # A set with one of these in its name was curated from the genes behind a disease.
 DISEASE_WORDS = re.compile(
@@ -31,7 +31,7 @@ def without_disease_lists(knowledge: Knowledge, known: Flags, disease: str = "")
         modules = modules.take(np.flatnonzero(~listed_modules))
     if ontology is not None:
         listed_terms = _mostly_known(ontology.direct.T, known)
-        ontology = Ontology(sparse.csr_array(ontology.direct.multiply(~listed_terms)), ontology.is_a)
+        ontology = replace(ontology, annotations=sparse.csr_array(ontology.direct.multiply(~listed_terms)))
     left = replace(knowledge, modules=modules, ontology=ontology)
     return left, int(listed_modules.sum()), int(listed_terms.sum())
 

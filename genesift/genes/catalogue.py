@@ -11,6 +11,7 @@ from genesift.genes import assemblies
 from genesift.genes.ids import ids_of_side
 from genesift.genes.resolver import UNKNOWN, Match, Matches, Resolver
 from genesift.genes.spellings import bare
+from genesift.model.change import RETIRED
 from genesift.model.source import Source
 
 LISTS = ["aliases", "retired_symbols", "xrefs", "sources"]
@@ -44,6 +45,15 @@ class Catalogue:
     taxon: int
     genes: pd.DataFrame = field(default_factory=lambda: as_genes(pd.DataFrame()))
     tables: tuple[GeneTable, ...] = ()
+
+    @classmethod
+    def listed_by(cls, taxon: int, catalogues: tuple[GeneTable, ...]) -> "Catalogue":
+        return cls(taxon, _merged(taxon, list(catalogues)), catalogues)
+
+    @classmethod
+    def of_nodes(cls, taxon: int, nodes: pd.DataFrame, tables: tuple[GeneTable, ...]) -> "Catalogue":
+        """The genes of the graph that have not retired, in order of id."""
+        return cls(taxon, nodes.loc[nodes[RETIRED].isna(), PROPERTIES].sort_index(), tables)
 
     @property
     def is_provisional(self) -> bool:
@@ -146,52 +156,21 @@ class Catalogue:
             genes = pd.concat([genes, added]) if len(genes) else added
         return replace(self, genes=genes[~genes.index.duplicated()])
 
-    def with_tables(self, tables: tuple[GeneTable, ...]) -> tuple["Catalogue", dict[str, str]]:
-        """The genes as these tables describe them, and the provisional genes that turn out to be one of those."""
-        catalogue = replace(self, tables=tables)
-        if [table.source for table in catalogue.of_kind("genes")] != [t.source for t in self.of_kind("genes")]:
-            catalogue = catalogue._relisted({table.source for table in self.tables})
-        merges = catalogue._duplicates()
-        catalogue = replace(catalogue, genes=catalogue.genes.drop(list(merges)))
-        return catalogue._positioned(), merges
-
-    def changes_from(self, before: "Catalogue") -> pd.DataFrame:
-        """The rows and columns of `genes` that are new or different."""
-        old = before.genes.reindex(self.genes.index)
-        differs = pd.DataFrame({name: _comparable(self.genes[name]) != _comparable(old[name]) for name in PROPERTIES})
-        return self.genes.loc[differs.any(axis=1).to_numpy(), differs.any().to_numpy()]
-
-    def _relisted(self, former_sources: set[str]) -> "Catalogue":
-        listed = _merged(self.taxon, self.of_kind("genes"))
-        rest = self.genes[~self.genes.index.isin(listed.index)]
-        sources = [[source for source in sources or [] if source not in former_sources] for sources in rest["sources"]]
-        parts = [
-            part
-            for part in (listed, rest.assign(sources=pd.Series(sources, rest.index, dtype=object), official=None))
-            if len(part)
-        ]
-        return replace(self, genes=as_genes(pd.concat(parts) if parts else listed))
-
-    def _duplicates(self) -> dict[str, str]:
-        """An Entrez id is an identity of its own, so only genes without one can be another gene."""
-        anchored = self._anchored()
-        loose = self.genes[~anchored & self.genes["entrez"].isna()]
-        if loose.empty or not anchored.any():
-            return {}
-        anchors = replace(self, genes=self.genes[anchored])
-        matches = anchors.resolver.resolve(loose[["ensembl", "symbol"]])
-        return dict(zip(loose.index[matches.found], anchors.genes.index[matches.gene[matches.found]], strict=True))
-
-    def _anchored(self) -> np.ndarray:
-        """The genes that a catalogue lists or, without a catalogue, that an id map points at."""
-        if not self.is_provisional:
-            listing = {table.source for table in self.of_kind("genes")}
-            return np.array([not listing.isdisjoint(sources or []) for sources in self.genes["sources"]], dtype=bool)
+    def without_duplicates(self) -> "Catalogue":
+        """Drop each provisional gene that an id map shows to be another. An Entrez id is an identity of its own."""
         targets = [self._own_names.resolve(ids_of_side(table.frame, "gene")).gene for table in self.of_kind("ids")]
-        return np.isin(np.arange(len(self.genes)), np.concatenate([[], *targets]))
+        is_target = np.isin(np.arange(len(self.genes)), np.concatenate([[], *targets]))
+        loose = self.genes[~is_target & self.genes["entrez"].isna()]
+        if loose.empty or not is_target.any():
+            return self
+        matches = replace(self, genes=self.genes[is_target]).resolver.resolve(loose[["ensembl", "symbol"]])
+        return replace(self, genes=self.genes.drop(loose.index[matches.found]))
+
+    def with_tables(self, tables: tuple[GeneTable, ...]) -> "Catalogue":
+        """These genes with further tables, from which they get their positions on the default assembly."""
+        return replace(self, tables=tables)._positioned()
 
     def _positioned(self) -> "Catalogue":
-        """The genes show the positions on the default assembly."""
         genes = self.genes.assign(start=None, end=None)
         for places in map(self.places, list(self.positions.values())[:1]):
             genes = genes.assign(start=places["start"], end=places["end"])
@@ -265,7 +244,3 @@ def _first_matching(texts: pd.DataFrame, pattern: str) -> pd.Series:
     for _, column in texts.astype("string").items():
         found = found.fillna(column.where(column.str.fullmatch(pattern, na=False)))
     return found
-
-
-def _comparable(column: pd.Series) -> np.ndarray:
-    return np.asarray(column.where(column.notna(), None).to_numpy(dtype=object))

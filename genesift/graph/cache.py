@@ -6,6 +6,7 @@ It names no class of ours, and reading it runs no code.
 
 import hashlib
 import io
+import os
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -25,6 +26,8 @@ T = TypeVar("T")
 
 # Raise this when a cached value changes its meaning and keeps its fields.
 LAYOUT = 3
+# Beyond this many bytes in a folder, the files that were used longest ago are deleted.
+FOLDER_LIMIT = 2**30
 # Our codes for MessagePack's extension types.
 ARRAY, SPARSE, TABLE, FRAME = 1, 2, 3, 4
 
@@ -39,13 +42,23 @@ def cached(folder: Path, key: object, version: str, kind: type[T], compute: Call
         if file.read(len(stamp)) == stamp:
             checksum, content = file.read(4), file.read()
             if checksum == _checksum(content):
+                os.utime(path)
                 return _decoded(content, kind)
     content = _encoded(compute())
     with suppress(OSError):
         private_folder(folder)
         write_atomically(path, stamp, _checksum(content), content)
+        _prune(folder)
     # Read back, so that the first command and all later ones work on the same types.
     return _decoded(content, kind)
+
+
+def _prune(folder: Path) -> None:
+    newest, *others = sorted(folder.iterdir(), key=lambda path: -path.stat().st_mtime_ns)
+    size = newest.stat().st_size
+    for path in others:
+        if (size := size + path.stat().st_size) > FOLDER_LIMIT:
+            path.unlink()
 
 
 def _encoded(value: object) -> bytes:

@@ -2,8 +2,11 @@
 
 import logging
 import re
+import secrets
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -16,7 +19,9 @@ from genesift.errors import GenesiftError
 T = TypeVar("T")
 
 CONNECT_SECONDS = 4
-RETRY_SECONDS = 5
+# For how many seconds to try again. A cluster has no leader for 20 to 23 s after it has lost one.
+LOCAL_PATIENCE, REMOTE_PATIENCE = 5, 40
+PAUSE_SECONDS = 0.5
 
 # The driver warns of every retry. We report the outcome instead.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
@@ -49,8 +54,12 @@ class Transaction:
 
 
 class Connection:
-    def __init__(self, address: Address) -> None:
-        self.address = address
+    """`token` tells this connection from any other."""
+
+    def __init__(self, address: Address, patience: float = LOCAL_PATIENCE) -> None:
+        self.address, self.patience, self.token = address, patience, secrets.token_hex(8)
+        self._bookmarks: neo4j.Bookmarks | None = None
+        self._has_answered = False
         with self._explained():
             try:
                 self._driver = neo4j.GraphDatabase.driver(
@@ -58,7 +67,7 @@ class Connection:
                     auth=(address.username, address.password) if address.password else None,
                     connection_timeout=CONNECT_SECONDS,
                     connection_acquisition_timeout=2 * CONNECT_SECONDS,
-                    max_transaction_retry_time=RETRY_SECONDS,
+                    max_transaction_retry_time=patience,
                     initial_retry_delay=0.05,
                     notifications_min_severity="OFF",
                     telemetry_disabled=True,
@@ -69,11 +78,34 @@ class Connection:
     def close(self) -> None:
         self._driver.close()
 
+    def after(self, bookmarks: neo4j.Bookmarks) -> "Connection":
+        """The same connection, whose queries wait for all transactions up to the bookmarks.
+
+        Neo4j counts a transaction before it has applied it, and a query in that gap would see a part of it.
+        """
+        waiting = copy(self)
+        waiting._bookmarks = bookmarks
+        return waiting
+
+    def caught_up(self) -> "Connection":
+        """The same connection, `after` all that has been committed so far."""
+
+        def latest() -> neo4j.Bookmarks:
+            with self.session() as session:
+                session.run("RETURN 1").consume()
+                return session.last_bookmarks()
+
+        return self.after(self.retried(latest))
+
     @contextmanager
     def session(self, **settings: Any) -> Iterator[neo4j.Session]:
         """By default routed to a cluster's leader, for reads too: a follower may lag behind what we just wrote."""
-        with self._explained(), self._driver.session(database=self.address.database, **settings) as session:
+        with (
+            self._explained(),
+            self._driver.session(database=self.address.database, bookmarks=self._bookmarks, **settings) as session,
+        ):
             yield session
+        self._has_answered = True
 
     def stream(self, query: Query, /, **parameters: Any) -> Iterator[neo4j.Record]:
         """Run one packaged query in a transaction of its own."""
@@ -81,7 +113,22 @@ class Connection:
             yield from session.run(cypher(query), parameters)
 
     def __call__(self, query: Query, /, **parameters: Any) -> list[neo4j.Record]:
-        return list(self.stream(query, **parameters))
+        """The query must be safe to repeat."""
+        return self.retried(lambda: list(self.stream(query, **parameters)))
+
+    def retried(self, work: Callable[[], T]) -> T:
+        """Try again while the server is away or has no leader. An address that never answered fails at once."""
+        deadline = time.monotonic() + self.patience
+        while True:
+            try:
+                return work()
+            except GenesiftError as error:
+                cause = error.__cause__
+                may_pass = isinstance(cause, DriverError | Neo4jError) and cause.is_retryable()
+                never_there = isinstance(cause, ServiceUnavailable) and not self._has_answered
+                if not may_pass or never_there or isinstance(error, GraphChanged) or time.monotonic() > deadline:
+                    raise
+            time.sleep(PAUSE_SECONDS)
 
     def write(self, work: Callable[[Transaction], T]) -> T:
         """One transaction, tried again after a deadlock or a change of leader."""

@@ -9,21 +9,35 @@ import pandas as pd
 
 from genesift.cypher import for_label, for_link
 from genesift.errors import GenesiftError
-from genesift.genes.catalogue import PROPERTIES
+from genesift.genes.succession import IDENTITY
 from genesift.graph.connection import Connection, Transaction
-from genesift.graph.stored import source_properties
+from genesift.graph.genes import change_genes
+from genesift.graph.stored import StoredSource, source_properties
 from genesift.graph.values import as_list, as_maps, packed
-from genesift.model.change import Change
-from genesift.model.kinds import KINDS, Link
+from genesift.model.change import RETIRED, Change, Patch
+from genesift.model.kinds import KINDS, Link, Shape
 from genesift.model.source import Source
-from genesift.notes import progress
+from genesift.notes import log, progress
 
 BATCH = 25_000
 WRITERS = 2
-OUR_PROPERTIES = [
-    *("id", "species", "source", "collection", *PROPERTIES),
-    *(name for kind in KINDS.values() for name in kind.properties),
-]
+# What we write on a node that no source has any more. If it has nothing else, it is deleted.
+LEFT_BEHIND = {
+    "Gene": ["id", "species", "sources", RETIRED, *IDENTITY],
+    "Source": ["created", "batches", *StoredSource.__struct_fields__],
+    **{
+        kind.label: [
+            "id",
+            "source",
+            "name",
+            RETIRED,
+            *kind.properties,
+            *["species", "collection"] * (kind.shape is Shape.SETS),
+        ]
+        for kind in KINDS.values()
+        if kind.label
+    },
+}
 
 
 class _AlreadyWritten(Exception):
@@ -55,25 +69,24 @@ def stage(connection: Connection, change: Change) -> None:
 
 
 def switch(connection: Connection, change: Change) -> None:
-    source = change.source
+    """Make the source ready, with all that follows for the rest of the graph, in one transaction."""
+    kept = _packed_rows(change)
 
     def work(run: Transaction) -> None:
-        _require(run("load/switch", id=source.id), source)
-        _update_genes(run, change)
-        if label := KINDS[source.kind].label:
-            run(for_label("load/nodes", label), rows=as_maps(change.nodes.reset_index()), source=source.id)
-        if change.table is not None:
-            run("load/attach", id=source.id, content=packed(change.table))
+        _require(run("load/switch", id=change.source.id), change.source)
+        _apply(run, change, kept)
+        _return_notes(run, change.source)
 
     connection.write(work)
 
 
 def retire(connection: Connection, change: Change) -> None:
-    """Take a source out of use, with what that changes on the genes."""
+    """Take a source out of use, with all that follows for the rest of the graph, in one transaction."""
+    kept = _packed_rows(change)
 
     def work(run: Transaction) -> None:
         run("load/retire", id=change.source.id)
-        _update_genes(run, change)
+        _apply(run, change, kept)
 
     connection.write(work)
 
@@ -82,25 +95,57 @@ def set_default(connection: Connection, source: Source) -> None:
     connection("load/set_default", id=source.id)
 
 
-def clear(connection: Connection, source: Source) -> None:
-    """Delete a retired source. The Source node goes last, so that an interrupted clearing is taken up again."""
+def clear(connection: Connection, source: Source, replacement: Source | None) -> None:
+    """Delete a retired source. Its own node changes last, so that an interrupted clearing is taken up again."""
     with progress(f"Clearing the old {source.name}"):
         for link in KINDS[source.kind].links:
-            connection(for_link("load/delete_links", link), id=source.id)
-        connection("load/delete_nodes", ours=OUR_PROPERTIES)
-        connection("load/delete_source", id=source.id)
+            connection(for_link("load/delete_links", link), **_notes_of(source, link))
+        if replacement:
+            connection.write(lambda run: _return_notes(run, replacement))
+        connection("load/forget_source", id=source.id)
+        sweep(connection)
+    for link in KINDS[source.kind].links:
+        if count := connection("load/count_notes", **_notes_of(source, link))[0]["count"]:
+            log.info("Your properties on %s relationships that are gone are kept on NOTES_ON_LINK ones.", f"{count:,}")
 
 
-def add_genes(run: Transaction, taxon: int | None, genes: pd.DataFrame) -> None:
-    run("load/genes", rows=as_maps(genes.rename_axis("id").reset_index()), species=taxon)
+def sweep(connection: Connection) -> None:
+    """Delete the nodes that are no knowledge any more, unless a run or an analyst needs them."""
+    connection("load/delete_nodes", ours=LEFT_BEHIND)
 
 
-def _update_genes(run: Transaction, change: Change) -> None:
-    if not change.genes.empty:
-        add_genes(run, change.source.species, change.genes)
-    if change.merges:
-        run("load/merge_genes", merges=list(map(list, change.merges.items())), ours=OUR_PROPERTIES)
-        run("load/merge_links", ids=list(set(change.merges.values())))
+def _packed_rows(change: Change) -> dict[str, bytes]:
+    return {source: packed(rows) for source, rows in change.kept_rows.items()}
+
+
+def _apply(run: Transaction, change: Change, kept: dict[str, bytes]) -> None:
+    change_genes(run, change.source.species, change.genes)
+    for label, rows, sources in change.nodes:
+        run(for_label("load/nodes", label), rows=as_maps(rows.reset_index()))
+        run(for_label("load/retire_nodes", label), sources=sources, kept=rows.index.tolist())
+    for patch in change.patches:
+        _patch(run, patch)
+    for source, content in kept.items():
+        run("load/attach", id=source, content=content)
+
+
+def _patch(run: Transaction, patch: Patch) -> None:
+    source, link, stale, fresh = patch
+    run(for_link("load/delete_pairs", link), pairs=stale.to_numpy().tolist(), **_notes_of(source, link))
+    run(for_link("load/links", link), **_batch(source, link, fresh))
+    run("load/count_rows", id=source.id, rows=source.rows)
+    _return_notes(run, source)
+
+
+def _notes_of(source: Source, link: Link) -> dict[str, Any]:
+    """The parameters of the queries that set aside, and put back, what analysts wrote on a source's links."""
+    ours = ["source", *link.properties, *filter(None, [link.name_property])]
+    return {"source": source.id, "origin": f"{link.type} {source.key.name}", "ours": dict.fromkeys(ours)}
+
+
+def _return_notes(run: Transaction, source: Source) -> None:
+    for link in KINDS[source.kind].links:
+        run(for_link("load/return_notes", link), **_notes_of(source, link))
 
 
 def _write_batch(connection: Connection, source: Source, number: int, link: Link, batch: dict[str, Any]) -> None:

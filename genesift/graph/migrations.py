@@ -26,12 +26,17 @@ def _step(old: int, run: Transaction) -> None:
 
 
 def _from_format_1(run: Transaction) -> dict[str, Any]:
-    """Format 1 named a run's statistical tests only in its notes, and always had the same four labels."""
+    """Format 1 named a run's statistical tests only in its notes, and always had the same four labels.
+
+    What a run was asked is not known whole, so it stays empty. The rows of the sources of relationships, which format 1
+    did not keep, are read from the graph when a load first needs them.
+    """
     changed = []
     for record in run("runs/list", name=None):
         details = json.loads(record["details"])
         on_tests = " ".join(note for note in details["notes"] if "tested them with" in note or "rounds of" in note)
         details["tests"] = [test for test in ("DESeq2", "Cyber-T") if test in on_tests]
+        details["asked"] = {}
         changed.append({"name": record["name"], "details": json.dumps(details)})
     run("migrate/set_details", runs=changed)
     return {"labels": ["Gene", "GOTerm", "Module", "Disease"]}

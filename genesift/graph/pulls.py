@@ -13,6 +13,7 @@ from genesift.genes.catalogue import PROPERTIES
 from genesift.graph.connection import Connection
 from genesift.graph.stored import read_source
 from genesift.graph.values import unpacked
+from genesift.model.change import RETIRED
 from genesift.model.kinds import KINDS, Kind, Link
 from genesift.model.source import Source
 
@@ -22,7 +23,10 @@ Pairs = list[tuple[str, str]]
 
 @dataclass(frozen=True)
 class Pulls:
-    """Wherever there is `hidden`, it has the ids of the sources whose relationships are to be skipped."""
+    """Wherever there is `hidden`, it has the ids of the sources whose relationships are to be skipped.
+
+    The `connection` should be one that is opened `after` a bookmark, so that no pull sees half of a write.
+    """
 
     connection: Connection
 
@@ -31,21 +35,44 @@ class Pulls:
         return [read_source(record["source"]) for record in self.connection("pull/sources")]
 
     def genes(self, taxon: int) -> pd.DataFrame:
-        """The `PROPERTIES` of each gene, by id."""
+        """The `PROPERTIES` of each gene node, and whether it is `RETIRED`, by id."""
         rows = self.connection("pull/genes", species=taxon)[0]["rows"]
-        return pd.DataFrame(rows, columns=["id", *PROPERTIES], dtype=object).set_index("id")
+        return pd.DataFrame(rows, columns=["id", *PROPERTIES, RETIRED], dtype=object).set_index("id")
+
+    def successors(self, taxon: int) -> dict[str, str]:
+        """The present id of each gene that once had another."""
+        records = self.connection("pull/successors")
+        return {
+            old: new
+            for olds, news in records
+            for old, new in zip(olds, news, strict=True)
+            if old.startswith(f"{taxon}:")
+        }
 
     def kept_rows(self, source: Source) -> pd.DataFrame | None:
         records = self.connection("pull/attachment", id=source.id)
         return unpacked(records[0]["content"]) if records else None
 
+    def links_of(self, source: Source, link: Link) -> pd.DataFrame:
+        records = self.connection(for_link("pull/links_of", link), source=source.id, properties=link.properties)
+        rows = [(start, *end) for start, ends in records for end in ends]
+        return pd.DataFrame(rows, columns=["start", "end", *link.properties]).astype(
+            {"start": "category", "end": "category"}
+        )
+
+    def nodes_of(self, source: Source) -> pd.DataFrame:
+        names = list(dict.fromkeys(["id", "name", *KINDS[source.kind].properties]))
+        query = for_label("pull/nodes_of", KINDS[source.kind].link.end)
+        rows = self.connection(query, source=source.id, properties=names)[0]["rows"]
+        return pd.DataFrame(rows, columns=names, dtype=object).set_index("id")
+
     def terms(self, ontology: Kind) -> pd.DataFrame:
         rows = self.connection(for_label("pull/terms", ontology.link.end))[0]["rows"]
-        return pd.DataFrame(rows, columns=["id", "name", "namespace", "alt_ids"])
+        return pd.DataFrame(rows, columns=["id", "name", "namespace"])
 
     def links(self, link: Link, taxon: int | None, hidden: Sequence[str]) -> Pairs:
         """With a `taxon`, only the relationships that start at its genes."""
-        records = self.connection.stream(for_link("pull/links", link), species=taxon, hidden=hidden)
+        records = self.connection(for_link("pull/links", link), species=taxon, hidden=hidden)
         return [(start, end) for start, ends in records for end in ends]
 
     def sets(self, source: Source, hidden: Sequence[str]) -> tuple[pd.DataFrame, Pairs]:
@@ -57,6 +84,9 @@ class Pulls:
 
     def edges(self, source: Source, hidden: Sequence[str], genes: pd.Index) -> tuple[np.ndarray, ...]:
         """Each edge's two ends as positions among the `genes`, or −1 for any other node, and its weight."""
+        return self.connection.retried(lambda: self._edges(source, hidden, genes))
+
+    def _edges(self, source: Source, hidden: Sequence[str], genes: pd.Index) -> tuple[np.ndarray, ...]:
         ids, numbers, counts, ends, weights = [], [], [], array("q"), array("d")
         records = self.connection.stream("pull/network", name=source.name, species=source.species, hidden=hidden)
         for gene, number, others, values in records:

@@ -1,5 +1,6 @@
 """Run an analyst's Cypher, and return plain values."""
 
+import secrets
 from collections.abc import Mapping
 from typing import Any
 
@@ -16,10 +17,15 @@ def run_query(
     connection: Connection, text: str, parameters: Mapping[str, Any], write: bool, captions: bool
 ) -> pd.DataFrame:
     """Unless `write` is set, the server itself refuses any change. `captions` shows nodes by their names."""
-    with connection.session(default_access_mode=neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS) as session:
+    tag, mode = secrets.token_hex(8), neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS
+    with connection.caught_up().session(default_access_mode=mode) as session:
         try:
-            result = session.run(text, dict(parameters))
+            result = session.run(neo4j.Query(text, metadata={"genesift": tag}), dict(parameters))
             rows = [[_plain(value, captions) for value in record] for record in result]
+        except KeyboardInterrupt:
+            # The server would go on with the query, and closing the session would wait for its end.
+            connection("admin/terminate", tag=tag)
+            raise
         except (TypeError, ValueError, OverflowError) as error:
             raise GenesiftError(f"Neo4j cannot take one of the query's parameters: {error}") from error
         except ClientError as error:

@@ -1,6 +1,5 @@
 """Rankings as Run nodes. The newest of each method and species is also on the genes."""
 
-import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
@@ -8,9 +7,11 @@ import pandas as pd
 
 from genesift.errors import GenesiftError
 from genesift.graph.connection import Connection, GraphChanged, Transaction
-from genesift.graph.loads import add_genes
+from genesift.graph.genes import change_genes
 from genesift.graph.stored import read_run, run_properties
 from genesift.graph.values import as_maps, packed, unpacked
+from genesift.model.change import RETIRED, GeneChange
+from genesift.model.ranking import Ranking
 from genesift.model.run import Run
 
 # Each property on 20,000 relationships costs time, so the other columns stay in the run's tables.
@@ -26,27 +27,25 @@ class Scores:
     new_genes: pd.DataFrame = field(default_factory=pd.DataFrame)
 
 
-def store(
-    connection: Connection, run: Run, scores: Scores, tables: Mapping[str, pd.DataFrame], replace_run: bool
-) -> Run:
+def store(connection: Connection, ranking: Ranking, scores: Scores, replace_run: bool) -> Run:
     """Write the run, its tables and the node properties in one transaction."""
-    attachments = [[name, packed(table)] for name, table in tables.items()]
+    run, attachments = ranking.run, [[name, packed(table)] for name, table in ranking.tables.items()]
     ranked = {"genes": scores.genes, "modules": scores.modules}
     rows = {kind: {"ids": frame.index.tolist(), "rows": as_maps(frame)} for kind, frame in ranked.items()}
+    keys = node_properties(run.method)
 
     def work(write: Transaction) -> Run:
         number = write("runs/lock", new=1, changes_knowledge=not scores.new_genes.empty)[0]["number"]
         named = replace(run, name=run.name or _free_name(write, f"{run.method}-{number}"))
-        for old in map(read_run, write("runs/list", name=named.name)):
-            _check_name(old, named, replace_run)
-            _delete(write, old)
-            _mark_newest(write, old)
+        if (old := _run_named(write, named, replace_run)) and not replace_run:
+            return _renewed(write, old, ranking, number)
+        if old:
+            _empty(write, old)
         previous = write("runs/newest", method=run.method, species=run.species)
         if not scores.new_genes.empty:
-            add_genes(write, run.species, scores.new_genes)
+            change_genes(write, run.species, GeneChange(values=[scores.new_genes.assign(**{RETIRED: None})]))
         sources = [source.id for source in run.details.sources]
         write("runs/create", run=run_properties(named, number), attachments=attachments, sources=sources)
-        keys = node_properties(run.method)
         if write("runs/rank_genes", name=named.name, **rows["genes"], **keys)[0]["written"] != len(scores.genes):
             raise GraphChanged("Genes were deleted while they were being ranked. Run the command again.")
         if not scores.modules.empty:
@@ -59,26 +58,22 @@ def store(
     return connection.write(work)
 
 
-def _check_name(old: Run, new: Run, replace_run: bool) -> None:
-    if not (replace_run or _command(new) == _command(old)):
-        raise GenesiftError(
-            f"There is already another run named '{old.name}'. Choose another name, or add ‹replace_run=True›."
-        )
+def check_name(connection: Connection, run: Run, replace_run: bool) -> None:
+    """Refuse, before the work of ranking, a name that belongs to another run."""
+    _run_named(connection, run, replace_run)
 
 
-def _command(run: Run) -> str:
-    """What two runs of the same command on the same files have in common. The assembly shows in the candidates."""
-    asked = {**run.parameters, **run.details.settings, "assembly": None, "weights": None}
-    return json.dumps([run.method, asked, sorted(run.details.inputs.values())], sort_keys=True)
+def delete(connection: Connection, run: Run) -> bool:
+    """Returns whether it was holding nodes that are no knowledge any more, and may now be swept away."""
 
-
-def delete(connection: Connection, run: Run) -> None:
-    def work(write: Transaction) -> None:
+    def work(write: Transaction) -> bool:
         write("runs/lock", new=0, changes_knowledge=False)
-        _delete(write, run)
-        _mark_newest(write, run)
+        held: bool = write("runs/holds_leftovers", name=run.name)[0]["holds"]
+        _empty(write, run)
+        write("runs/delete", name=run.name)
+        return held
 
-    connection.write(work)
+    return connection.write(work)
 
 
 def stored(connection: Connection, name: str | None = None) -> list[Run]:
@@ -86,8 +81,8 @@ def stored(connection: Connection, name: str | None = None) -> list[Run]:
     return [read_run(record) for record in connection("runs/list", name=name)]
 
 
-def tables_of(connection: Connection, run: Run) -> dict[str, pd.DataFrame]:
-    return {name: unpacked(content) for name, content in connection("runs/attachments", name=run.name)}
+def tables_of(query: Connection | Transaction, run: Run) -> dict[str, pd.DataFrame]:
+    return {name: unpacked(content) for name, content in query("runs/attachments", name=run.name)}
 
 
 def node_properties(method: str) -> dict[str, str]:
@@ -100,14 +95,47 @@ def property_names(methods: Mapping[str, Iterable[str]]) -> list[str]:
     return [*ON_RANKED, "size", "ncr", "ecr", *own]
 
 
-def _delete(write: Transaction, run: Run) -> None:
-    """Deleting the newest run of a method brings back the one before."""
+def _run_named(query: Connection | Transaction, new: Run, replace_run: bool) -> Run | None:
+    """The stored run that has this one's name. It must have the same provenance, unless it is to be replaced."""
+    if not query("runs/named", name=new.name):
+        return None
+    if not (records := query("runs/list", name=new.name)):
+        raise GenesiftError(f"A Run node that genesift did not write is named '{new.name}'. Choose another name.")
+    old = read_run(records[0])
+    if not replace_run and (differences := old.differences(new)):
+        raise _in_use(old, ", ".join(differences))
+    return old
+
+
+def _renewed(write: Transaction, old: Run, again: Ranking, number: int) -> Run:
+    """The same ranking once more leaves its run as it is, with all notes on it, and makes it the newest."""
+    if not again.ranks_like(tables_of(write, old)["genes"]):
+        raise _in_use(old, "its result, since the graph or genesift has changed")
+    keys, (previous,) = node_properties(old.method), write("runs/newest", method=old.method, species=old.species)
+    if previous["name"] != old.name:
+        write("runs/withdraw", name=previous["name"], **keys)
+        write("runs/publish", name=old.name, **keys)
+    write("runs/renumber", name=old.name, number=number)
+    _mark_newest(write, old)
+    return old
+
+
+def _in_use(old: Run, difference: str) -> GenesiftError:
+    return GenesiftError(
+        f"There is already another run named '{old.name}', which differs in {difference}. "
+        "Choose another name, or add ‹replace_run=True›."
+    )
+
+
+def _empty(write: Transaction, run: Run) -> None:
+    """Take all that we wrote off a run's node. If it was its method's newest, the genes show the one before."""
     newest = write("runs/newest", method=run.method, species=run.species)
     write("runs/withdraw", name=run.name, **node_properties(run.method))
-    write("runs/delete", name=run.name)
+    write("runs/empty", name=run.name)
     if newest and newest[0]["name"] == run.name:
         for record in write("runs/newest", method=run.method, species=run.species):
             write("runs/publish", name=record["name"], **node_properties(run.method))
+    _mark_newest(write, run)
 
 
 def _mark_newest(write: Transaction, changed: Run) -> None:
@@ -117,6 +145,6 @@ def _mark_newest(write: Transaction, changed: Run) -> None:
 
 
 def _free_name(write: Transaction, name: str) -> str:
-    while write("runs/list", name=name):
+    while write("runs/named", name=name):
         name += "b"
     return name

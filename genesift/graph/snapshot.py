@@ -12,13 +12,12 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from genesift.errors import GenesiftError
-from genesift.genes.catalogue import Catalogue, GeneTable, as_genes
+from genesift.genes.catalogue import Catalogue, GeneTable
 from genesift.genes.index import Genes, genes_of
 from genesift.graph.cache import cached
 from genesift.graph.connection import GraphChanged
 from genesift.graph.pulls import Pairs, Pulls
-from genesift.loader.planner import term_lookup
-from genesift.model.kinds import GENE_KINDS, KINDS, Kind, ontology_behind
+from genesift.model.kinds import GENE_KINDS, KINDS, ontology_behind
 from genesift.model.source import Source
 from genesift.notes import log
 
@@ -43,11 +42,12 @@ class GeneSets:
 
 @dataclass(frozen=True, eq=False)
 class Annotations:
-    """`direct` is genes × terms, and `is_a` is terms × parents."""
+    """`direct` is genes × terms, and `is_a` is terms × parents. `broader` also has the other links, as part_of."""
 
     terms: pd.DataFrame
     direct: csr_array
     is_a: csr_array
+    broader: csr_array
 
 
 class Snapshot:
@@ -86,7 +86,9 @@ class Snapshot:
         )
 
     def genes(self, taxon: int) -> Genes:
-        return self._cached(("genes", taxon), Genes, lambda: genes_of(self.catalogue(taxon)), GENE_KINDS)
+        return self._cached(
+            ("genes", taxon), Genes, lambda: genes_of(self.catalogue(taxon), self.pulls.successors(taxon)), GENE_KINDS
+        )
 
     def places(self, taxon: int, assembly: str) -> pd.DataFrame:
         """Each gene's `chromosome`, `start` and `end` on one of the loaded assemblies."""
@@ -116,19 +118,15 @@ class Snapshot:
 
         return self._cached(source.key, GeneSets, pull, [source.kind])
 
-    def current_terms(self, ontology: Kind) -> dict[str, str]:
-        """From each current or former id of a term to the current one."""
-        terms = self.pulls.terms(ontology)
-        return term_lookup(terms["id"], terms["alt_ids"]) if self.ready(ontology.name, None) else {}
-
     def annotations(self, taxon: int, kind: str = "annotations") -> Annotations:
         ontology = ontology_behind(KINDS[kind])
 
         def pull() -> Annotations:
-            terms = self.pulls.terms(ontology).drop(columns="alt_ids").sort_values("id", ignore_index=True)
+            terms = self.pulls.terms(ontology).sort_values("id", ignore_index=True)
             index, hidden = pd.Index(terms["id"]), self._hidden(kind, ontology.name)
             direct = _incidence(self.pulls.links(KINDS[kind].link, taxon, hidden), self.genes(taxon).index, index)
-            return Annotations(terms, direct, _incidence(self.pulls.links(ontology.link, None, hidden), index, index))
+            is_a, *others = (_incidence(self.pulls.links(link, None, hidden), index, index) for link in ontology.links)
+            return Annotations(terms, direct, is_a, sum(others, is_a))
 
         return self._cached((kind, taxon), Annotations, pull, [kind, ontology.name])
 
@@ -148,7 +146,7 @@ class Snapshot:
             if source.kind in GENE_KINDS and source.species == taxon and source.state == "ready"
             if (rows := self.pulls.kept_rows(source)) is not None
         ]
-        return Catalogue(taxon, as_genes(self.pulls.genes(taxon).sort_index()), tuple(tables))
+        return Catalogue.of_nodes(taxon, self.pulls.genes(taxon), tuple(tables))
 
     def _genes_of(self, source: Source) -> pd.Index:
         assert source.species is not None

@@ -50,6 +50,7 @@ class StoredDetails(msgspec.Struct):
     total: str
     tests: tuple[str, ...]
     version: str
+    asked: dict[str, Any]
 
 
 def source_properties(source: Source) -> dict[str, Any]:

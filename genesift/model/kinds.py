@@ -72,6 +72,11 @@ class Kind:
         return self.links[0]
 
     @property
+    def sides(self) -> tuple[str, ...]:
+        """What a reader calls the genes of a row."""
+        return ("a", "b") if self.shape in (Shape.PAIRS, Shape.ORTHOLOGUES) else ("gene",)
+
+    @property
     def label(self) -> str | None:
         """The label of the sets or terms that it makes."""
         return self.link.end if self.shape in (Shape.SETS, Shape.ONTOLOGY) else None
@@ -114,7 +119,7 @@ _TABLE = (
         "go",
         Shape.ONTOLOGY,
         (Format("OBO", "ontology:read_obo", r"^\[Term\]|^format-version:"),),
-        (Link("GOTerm", "IS_A", "GOTerm", "parents"),),
+        (Link("GOTerm", "IS_A", "GOTerm", "parents"), Link("GOTerm", "PART_OF", "GOTerm", "wholes")),
         properties=("name", "namespace", "alt_ids"),
     ),
     Kind(

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import PurePath
 
+import numpy as np
 import pandas as pd
 
 from genesift.errors import GenesiftError
@@ -59,9 +60,12 @@ class Ranking:
     def provenance(self) -> pd.DataFrame:
         """The input files and the sources, with their checksums. Folders are left out, since reports get shared."""
         details = self.run.details
-        rows = [("input", PurePath(name).name, "", sha256) for name, sha256 in details.inputs.items()]
-        rows += [(source.kind, source.file, source.version or "", source.sha256) for source in details.sources]
-        return pd.DataFrame(rows, columns=["kind", "file", "version", "sha256"])
+        rows = [("input", PurePath(name).name, "", sha256, "", "") for name, sha256 in details.inputs.items()]
+        rows += [
+            (source.kind, source.file, source.version or "", source.sha256, source.name, source.options)
+            for source in details.sources
+        ]
+        return pd.DataFrame(rows, columns=["kind", "file", "version", "sha256", "name", "options"])
 
     @property
     def title(self) -> str:
@@ -81,6 +85,11 @@ class Ranking:
         """The best genes. Known genes rank high by being known, so they take at most a fifth of the places."""
         known = self.table.get("known", pd.Series(False, self.table.index))
         return self.table[~known | (known.cumsum() <= max(1, count // 5))].head(count)
+
+    def ranks_like(self, table: pd.DataFrame) -> bool:
+        """Whether another table has the same genes with the same scores, but for rounding."""
+        scores = self.table.set_index("id")["score"].reindex(table["id"])
+        return len(table) == len(self.table) and np.allclose(scores, table["score"], rtol=1e-6, atol=1e-9)
 
     def __repr__(self) -> str:
         return f"{self.title}\n{self.top().to_string(index=False, max_colwidth=40)}"

@@ -1,6 +1,7 @@
 """The record of one ranking: what was asked, and on which files and sources."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,7 +17,8 @@ class Details:
     - `inputs` maps the user's files to their SHA-256.
     - `sources` are copies, so that they outlive a replacement.
     - `genes` is how many were ranked.
-    - `settings` has all that was asked for, other than the method's parameters, and what that turned out to mean.
+    - `asked` has every option, other than the method's parameters. A run of format 1 has none.
+    - `settings` has those that were off their defaults, and what they turned out to mean.
     - `networks` maps the networks' names to digests of their edges.
     - `parts` maps the columns that add up to the column `total` to their meanings.
     - `tests` names the statistical tests that genesift itself ran on the samples.
@@ -27,14 +29,15 @@ class Details:
     citation: str
     inputs: Mapping[str, str]
     sources: list[Source]
-    notes: list[str]
-    genes: int
+    notes: list[str] = field(default_factory=list)
+    genes: int = 0
     settings: Mapping[str, Any] = field(default_factory=dict)
     networks: Mapping[str, str] = field(default_factory=dict)
     parts: Mapping[str, str] = field(default_factory=dict)
     total: str = "score"
     tests: tuple[str, ...] = ()
     version: str = __version__
+    asked: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -47,3 +50,20 @@ class Run:
     parameters: Mapping[str, Any]
     details: Details
     created: str = ""
+
+    def differences(self, later: "Run") -> list[str]:
+        """Where the provenance of a later run differs, in words. What this one did not record is not compared."""
+        one, other = self.details, later.details
+        options, later_options = {**self.parameters, **one.asked}, {**later.parameters, **other.asked}
+        same = {
+            "its method": self.method == later.method,
+            "its species": self.species == later.species,
+            **{f"‹{name}›": value == later_options.get(name, value) for name, value in options.items()},
+            "its input files": not Counter(one.inputs.values()) - Counter(other.inputs.values()),
+            "its sources": _contents(one.sources) == _contents(other.sources),
+        }
+        return [what for what, is_same in same.items() if not is_same]
+
+
+def _contents(sources: Iterable[Source]) -> set[tuple[str, str, str]]:
+    return {(source.kind, source.sha256, source.options) for source in sources}

@@ -1,35 +1,18 @@
 """Write tables and graphs so that users' text stays text, and a failed write leaves the old file."""
 
 import json
-import os
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from genesift.errors import GenesiftError
-from genesift.folders import replacing
+from genesift.report.destinations import draft_of
 
 FORMULA = re.compile(r"^(?=[=+@\t\r]|-.)")
+ESCAPES = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-
-
-def writable(file: str | os.PathLike[str], *inputs: object) -> Path:
-    """Check a destination before the work that fills it."""
-    path = Path(file).expanduser()
-    if path.is_dir() or not path.parent.is_dir():
-        raise GenesiftError(
-            f"Cannot write {file}: {'it is a folder' if path.is_dir() else 'its folder does not exist'}."
-        )
-    if path.suffix.lower() == ".zst":
-        raise GenesiftError(f"Cannot write {file}: compress it as .gz, .bz2, .xz or .zip.")
-    for source in (each for given in inputs for each in (given if isinstance(given, list | tuple) else [given])):
-        if isinstance(source, str | Path) and path.exists() and os.path.exists(source) and path.samefile(source):  # noqa: PTH110
-            raise GenesiftError(f"{file} is also an input, and would be overwritten. Choose another name.")
-    return path
 
 
 def as_cell(value: Any) -> Any:
@@ -39,8 +22,14 @@ def as_cell(value: Any) -> Any:
     return json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, list | dict) else value
 
 
+def as_plain_text(table: pd.DataFrame) -> pd.DataFrame:
+    """For TSV and CSV: no cell or heading that a spreadsheet would run, or that would steer a terminal."""
+    headings = [FORMULA.sub("'", ESCAPES.sub("\ufffd", str(name))) for name in table.columns]
+    return _substituted(_substituted(table, ESCAPES, "\ufffd"), FORMULA, "'").set_axis(headings, axis=1)
+
+
 def write_text(path: Path, text: str) -> None:
-    with _draft(path) as draft:
+    with draft_of(path) as draft:
         draft.write_text(text, encoding="utf-8")
 
 
@@ -50,8 +39,8 @@ def write_table(path: Path, table: pd.DataFrame) -> None:
     if endings[-1:] == [".xlsx"]:
         write_workbook(path, {"table": table})
         return
-    with _draft(path) as draft:
-        _substituted(table, FORMULA, "'").to_csv(draft, sep="," if ".csv" in endings else "\t", index=False)
+    with draft_of(path) as draft:
+        as_plain_text(table).to_csv(draft, sep="," if ".csv" in endings else "\t", index=False)
 
 
 def write_workbook(path: Path, sheets: Mapping[str, pd.DataFrame]) -> None:
@@ -72,7 +61,7 @@ def write_workbook(path: Path, sheets: Mapping[str, pd.DataFrame]) -> None:
 
         for row in [list(table), *table.astype(object).to_numpy().tolist()]:
             sheet.append(list(map(cell, row)))
-    with _draft(path) as draft:
+    with draft_of(path) as draft:
         workbook.save(draft)
 
 
@@ -86,7 +75,7 @@ def write_graphml(path: Path, genes: pd.DataFrame, edges: pd.DataFrame) -> None:
         graph.add_node(row.pop("id"), **{str(key): value for key, value in row.items() if pd.notna(value)})
     for row in _substituted(edges, NOT_IN_XML, "\ufffd").to_dict("records"):
         graph.add_edge(row.pop("start"), row.pop("end"), **{str(key): value for key, value in row.items()})
-    with _draft(path) as draft:
+    with draft_of(path) as draft:
         networkx.write_graphml(graph, draft)
 
 
@@ -94,14 +83,8 @@ def _substituted(table: pd.DataFrame, pattern: re.Pattern[str], replacement: str
     def clean(value: object) -> object:
         return pattern.sub(replacement, cell) if isinstance(cell := as_cell(value), str) else cell
 
+    def needs_it(column: pd.Series) -> bool:
+        return column.dtype == object or any(map(pattern.search, column.dropna().astype(str).unique()))
+
     texts = [str(name) for name, kind in table.dtypes.items() if not pd.api.types.is_numeric_dtype(kind)]
-    return table.assign(**{name: table[name].astype(object).map(clean) for name in texts})
-
-
-@contextmanager
-def _draft(path: Path) -> Iterator[Path]:
-    if path.exists() and not path.is_file():  # A device or a pipe, such as /dev/stdout.
-        yield path
-        return
-    with replacing(path.resolve()) as draft:
-        yield draft
+    return table.assign(**{name: table[name].astype(object).map(clean) for name in texts if needs_it(table[name])})

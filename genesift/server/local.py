@@ -2,11 +2,12 @@
 
 import json
 import secrets
+import shutil
 import subprocess
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict
 from pathlib import Path
 
 import psutil
@@ -15,8 +16,10 @@ from filelock import FileLock
 from genesift.errors import GenesiftError
 from genesift.folders import private_folder, write_atomically
 from genesift.notes import log, progress
+from genesift.server import recovery
 from genesift.server.java import Java, ask_to_exit, detached, environment, share_class_cache
-from genesift.server.settings import Ports, configuration, free_ports
+from genesift.server.probes import is_listening, speaks_bolt
+from genesift.server.settings import Ports, configuration, free_ports, ports_in
 
 START_SECONDS = 900  # Recovery after a crash in a large load takes minutes.
 POLL_SECONDS = 0.05
@@ -29,9 +32,12 @@ class LocalServer:
         self.folder = home / "neo4j"
         self.data = self.folder / "data"
         self.next_data = self.folder / "data.next"
+        self.scratch = self.folder / "scratch"
         self.console = self.folder / "console.log"
         self.password_file = self.folder / "password"
         self.lock = FileLock(private_folder(self.folder) / "lock")
+        self._configuration = self.folder / "conf" / "neo4j.conf"
+        self._elsewhere = self.folder / "scratch-elsewhere"
         self._state_file = self.folder / "state.json"
         self._marker = f"-Dgenesift.server={self.folder.as_uri()}"
 
@@ -41,8 +47,8 @@ class LocalServer:
 
     @property
     def ports(self) -> Ports:
-        state = self._state()
-        return Ports(state.get("bolt", 0), state.get("http", 0))
+        """Those that the server was last given."""
+        return ports_in(_text_of(self._configuration))
 
     def process(self) -> psutil.Process | None:
         """The running server. A recorded pid counts only if its command line names this very folder."""
@@ -57,9 +63,9 @@ class LocalServer:
             if not self.process():
                 self._adopt_orphan()
             if self.process():
-                self._await_start()
+                self._await(lambda: self.process() is not None, lambda: speaks_bolt(self.ports.bolt))
             else:
-                self._launch()
+                self._launch_and_recover()
             return self.ports
 
     def stop(self) -> bool:
@@ -67,7 +73,6 @@ class LocalServer:
         with self.lock:
             if not (process := self.process() or self._adopt_orphan()):
                 return False
-            self._await_start()
             ask_to_exit(process)
             with progress("Stopping Neo4j (the first stop also prepares faster starts)"):
                 while self.process():
@@ -87,18 +92,45 @@ class LocalServer:
             said = (done.stderr.strip() or done.stdout.strip())[-600:].replace(self.password, "…")
             raise GenesiftError(f"Neo4j's admin tool failed at '{' '.join(arguments[:2])}': {said}")
 
-    def _launch(self) -> None:
+    def prepare(self, more_settings: str = "") -> None:
+        """Make the folder of a stopped server ready to start, and clear away what a killed command left."""
+        self._finish_data_swap()
+        leftovers = [self.scratch, self.next_data, *self.folder.glob(".java-*")]
+        for leftover in leftovers + [Path(text) for text in [_text_of(self._elsewhere)] if text]:
+            shutil.rmtree(leftover, ignore_errors=True)
+        self._elsewhere.unlink(missing_ok=True)
+        private_folder(self.folder / "import")
+        private_folder(self._configuration.parent)
+        write_atomically(self._configuration, f"{configuration(free_ports(self.ports))}{more_settings}\n".encode())
+        self._set_first_password()
+
+    def scratch_beside(self, path: Path) -> Path:
+        """A new, private folder on the same disk as a path. If it is left behind, the next start deletes it."""
+        folder = path.with_name(f".genesift-{secrets.token_hex(8)}")
+        write_atomically(self._elsewhere, str(folder).encode())
+        return private_folder(folder)
+
+    def _launch_and_recover(self) -> None:
+        debug_log = self.folder / "logs" / "debug.log"
+        if debug_log.exists():  # So that it tells of this start alone.
+            debug_log.replace(debug_log.with_name("debug.previous.log"))
+        try:
+            self._launch()
+        except GenesiftError:
+            if not recovery.has_failed(_text_of(debug_log)):
+                raise
+        if recovery.has_failed(_text_of(debug_log)):
+            self.stop()
+            recovery.keep_a_copy(self.data)
+            self._launch(recovery.SETTING)
+
+    def _launch(self, more_settings: str = "") -> None:
         java = Java.installed()
         log.info("Starting Neo4j")
         self._share_class_cache()
-        ports = free_ports(self.ports)
-        private_folder(self.folder / "import")
-        write_atomically(private_folder(self.folder / "conf") / "neo4j.conf", configuration(ports).encode())
-        self._finish_data_swap()
-        self._set_first_password()
-        self._record(ports)
+        self.prepare(more_settings)
         main = ["org.neo4j.server.Neo4jCommunity", f"--home-dir={self.folder}"]
-        main += [f"--config-dir={self.folder / 'conf'}", "--console-mode"]
+        main += [f"--config-dir={self._configuration.parent}", "--console-mode"]
         with java.command([*java.class_cache_options(), *main], self.folder) as (program, arguments):
             with self.console.open("wb") as console:
                 child = subprocess.Popen(
@@ -111,32 +143,29 @@ class LocalServer:
                     **detached(),
                 )
             threading.Thread(target=child.wait, daemon=True).start()
-            self._record(ports, pid=child.pid)
-            self._await_start()
+            self._record(child.pid)
+            # For its first moments a child still has our own command line, so only it can say whether it lives.
+            ports = self.ports
+            self._await(lambda: child.poll() is None, lambda: speaks_bolt(ports.bolt) and is_listening(ports.http))
 
-    def _await_start(self) -> None:
-        if self._has_started():
+    def _await(self, is_alive: Callable[[], bool], is_ready: Callable[[], bool]) -> None:
+        if is_ready():
             return
         deadline = time.monotonic() + START_SECONDS
         with progress("Starting Neo4j"):
-            while not self._has_started():
-                if not self.process() or time.monotonic() > deadline:
-                    lines = self._console_text().splitlines()
-                    causes = [line for line in lines if "ERROR" in line or "Caused by" in line] or lines or [""]
-                    raise GenesiftError(f"Neo4j did not start: {causes[-1][:300]}\nIts log is {self.console}.")
+            while not is_ready():
+                if not is_alive() or time.monotonic() > deadline:
+                    lines = _text_of(self.console).splitlines()
+                    causes = [line for line in lines if "ERROR" in line or "Caused by" in line] or lines
+                    cause = causes[-1][:300] if causes else "it wrote nothing."
+                    raise GenesiftError(f"Neo4j did not start: {cause}\nIts log is {self.console}.")
                 time.sleep(POLL_SECONDS)
-
-    def _has_started(self) -> bool:
-        return "INFO  Started." in self._console_text()
-
-    def _console_text(self) -> str:
-        return self.console.read_text(encoding="utf-8", errors="replace") if self.console.exists() else ""
 
     def _adopt_orphan(self) -> psutil.Process | None:
         """Find a server whose starter was killed before it could record the pid."""
         for process in psutil.process_iter(["cmdline"]):
             if self._marker in (process.info["cmdline"] or []):
-                self._record(self.ports, pid=process.pid)
+                self._record(process.pid)
                 return process
         return None
 
@@ -151,7 +180,7 @@ class LocalServer:
             self.next_data.rename(self.data)
 
     def _share_class_cache(self) -> None:
-        if "AOTCache creation is complete" in self._console_text():
+        if "AOTCache creation is complete" in _text_of(self.console):
             share_class_cache(self.folder)
 
     def _state(self) -> dict[str, int]:
@@ -160,5 +189,9 @@ class LocalServer:
         except (OSError, ValueError, TypeError):
             return {}
 
-    def _record(self, ports: Ports, **process: int) -> None:
-        write_atomically(self._state_file, json.dumps(asdict(ports) | process).encode())
+    def _record(self, pid: int) -> None:
+        write_atomically(self._state_file, json.dumps({"pid": pid}).encode())
+
+
+def _text_of(path: Path) -> str:
+    return path.read_text(encoding="utf-8", errors="replace") if path.exists() else ""

@@ -1,5 +1,6 @@
 """The local server's configuration: loopback only, and nothing reported to anyone."""
 
+import re
 import socket
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -23,6 +24,11 @@ class Ports:
     @property
     def browser_url(self) -> str:
         return f"http://localhost:{self.http}/browser/?dbms=bolt://neo4j@localhost:{self.bolt}"
+
+
+def ports_in(configuration: str) -> Ports:
+    found = dict(re.findall(r"(?m)^server\.(bolt|http)\.listen_address=.*:(\d+)$", configuration))
+    return Ports(int(found.get("bolt", 0)), int(found.get("http", 0)))
 
 
 def free_ports(wanted: Ports) -> Ports:

@@ -41,7 +41,7 @@ else:
 METHOD = or_else(TEXT, "a method, or its name", lambda value: isinstance(value, Method))
 GRID = Domain("a mapping from parameters to their values", lambda grid: {**grid})
 # These say where a result goes, or are recorded as what they turned out to mean.
-NOT_SETTINGS = ("name", "replace_run", "store", "refresh", "method", "species", "network")
+NOT_SETTINGS = ("name", "replace_run", "store", "refresh", "method", "species", "network", "modules", "contrast")
 
 
 @dataclass(frozen=True)
@@ -74,11 +74,20 @@ class Request(Spec):
         return cls(*positional, **named)
 
     @property
+    def asked(self) -> dict[str, Any]:
+        """Every option as a run records it. For a file, whose checksum is recorded too, just whether there is one."""
+        values = {each.name: (getattr(self, each.name), each.domain.is_file) for each in self.declared()}
+        return {
+            name: value is not None if is_file else list(value) if isinstance(value, tuple) else value
+            for name, (value, is_file) in values.items()
+            if name not in NOT_SETTINGS
+        }
+
+    @property
     def settings(self) -> dict[str, Any]:
-        """What a run records of its request: all that is off its default. Files are recorded by their checksums."""
+        """The options that are off their defaults, other than files."""
         files = {each.name for each in self.declared() if each.domain.is_file}
-        values = {name: getattr(self, name) for name in self.given() if name not in (*NOT_SETTINGS, *files)}
-        return {name: list(value) if isinstance(value, tuple) else value for name, value in values.items()}
+        return {name: self.asked[name] for name in self.given() if name not in (*NOT_SETTINGS, *files)}
 
 
 def check_names(given: Mapping[str, object], known: Sequence[str]) -> None:

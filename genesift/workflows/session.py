@@ -3,17 +3,22 @@
 import hashlib
 import os
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
+from filelock import FileLock
+
 from genesift.errors import GenesiftError
-from genesift.folders import home_folder
-from genesift.graph import schema
-from genesift.graph.connection import Address, Connection, GraphChanged
+from genesift.folders import home_folder, private_folder
+from genesift.graph import runs, schema
+from genesift.graph.connection import REMOTE_PATIENCE, Address, Connection, GraphChanged
 from genesift.graph.pulls import Pulls
 from genesift.graph.snapshot import Snapshot
+from genesift.graph.turn import Turn, take_turn
+from genesift.graph.version import knowledge_version
 from genesift.server.local import LocalServer
 
 P = ParamSpec("P")
@@ -65,7 +70,7 @@ class Session:
         if self._server and ((process := self._server.process()) is None or process.pid != self._server_pid):
             self.close()
         if self._connection is None:
-            connection = Connection(self.remote or self._start())
+            connection = Connection(self.remote, REMOTE_PATIENCE) if self.remote else Connection(self._start())
             try:
                 schema.check(connection)
             except GenesiftError:
@@ -79,10 +84,24 @@ class Session:
         connection = self.connection
         if refresh:
             self.forget()
-        version = schema.knowledge_version(connection)
+        version, bookmarks = knowledge_version(connection)
         if self._snapshot is None or self._snapshot.version != version:
-            self._snapshot = Snapshot(Pulls(connection), version, self.cache / "pulls")
+            self._snapshot = Snapshot(Pulls(connection.after(bookmarks)), version, self.cache / "pulls")
         return self._snapshot
+
+    @contextmanager
+    def turn_to_load(self) -> Iterator[Turn]:
+        """Loads take turns, since each plans against what the last one left.
+
+        The turn is taken in the database. This home's lock also covers the offline importer, which stops the server.
+        """
+        with FileLock(private_folder(self.cache) / "load.lock"), take_turn(self.connection) as turn:
+            yield turn
+
+    def was_given(self, sha256: str) -> bool:
+        """Whether a file with this checksum is an input of a stored run, or a loaded source."""
+        inputs = {digest for run in runs.stored(self.connection) for digest in run.details.inputs.values()}
+        return sha256 in inputs | {source.sha256 for source in self.snapshot().sources}
 
     def forget(self) -> None:
         """Drop all that was pulled, so that it is pulled again."""

@@ -1,13 +1,17 @@
 import pickle
+import re
+import time
 from dataclasses import dataclass
 
+import neo4j
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.sparse import csr_array
 from toy import TABLE, scores
 
-from genesift.graph import cache, schema
+import genesift
+from genesift.graph import cache
 from genesift.graph.cache import cached
 from genesift.graph.snapshot import GeneSets
 
@@ -42,7 +46,7 @@ def test_what_cannot_be_read_is_a_miss(tmp_path, content, checksum_fits):
 
 
 def test_a_bookmark_of_unknown_form_is_slower_but_never_stale(toy, write, monkeypatch):
-    monkeypatch.setattr(schema, "ONE_GRAPH", schema.re.compile(b"another layout"))
+    monkeypatch.setattr("genesift.graph.version.ONE_GRAPH", re.compile(b"another layout"))
     version = toy.snapshot().version
     assert "FB:" in version
     assert toy.snapshot().version == version
@@ -50,3 +54,35 @@ def test_a_bookmark_of_unknown_form_is_slower_but_never_stale(toy, write, monkey
     assert toy.snapshot().version != version
     toy.query("MATCH ()-[edge:INTERACTS_WITH {weight: 0.2}]->() SET edge.weight = 1", write=True)
     assert scores(toy.rank_network(write(TABLE), method="heat"))["BETA"] > before["BETA"]
+
+
+def test_a_folder_keeps_what_was_used_last_up_to_its_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "FOLDER_LIMIT", 20_000)
+    for key in ("first", "second", "first", "third"):
+        cached(tmp_path, key, "1", np.ndarray, lambda: np.zeros(1000))
+        time.sleep(0.02)
+    assert len(list(tmp_path.iterdir())) == 2
+    assert len(cached(tmp_path, "first", "1", np.ndarray, fail)) == 1000
+
+
+def test_a_user_who_cannot_stamp_gets_a_version_of_their_connection(toy, monkeypatch):
+    monkeypatch.setattr("genesift.graph.version._stamp", lambda *arguments: False)
+    toy.query("CREATE (:Patient)", write=True)
+    with genesift.connect() as other:
+        assert other.snapshot().version == other.snapshot().version != toy.snapshot().version
+
+
+def test_pulls_and_queries_wait_for_the_last_transaction(toy, write, monkeypatch):
+    opened, session = [], neo4j.Driver.session
+
+    def recorded(driver, **settings):
+        opened.append(settings["bookmarks"])
+        return session(driver, **settings)
+
+    toy.query("MATCH ()-[edge:INTERACTS_WITH]->() SET edge.weight = 1", write=True)
+    snapshot = toy.snapshot()
+    monkeypatch.setattr(neo4j.Driver, "session", recorded)
+    snapshot.network(snapshot.default("network", 9606))
+    assert len(opened) > 3 and all(opened)
+    toy.query("RETURN 1")
+    assert opened[-1].raw_values == opened[0].raw_values

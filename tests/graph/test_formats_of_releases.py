@@ -43,7 +43,7 @@ def assert_whole(db):
         run = db.run(name)
         assert {key: table.to_csv(index=False) for key, table in run.tables.items()} == expected["tables"]
         assert run.parameters.to_csv(index=False) == expected["parameters"]
-        assert run.provenance.to_csv(index=False) == expected["provenance"]
+        assert run.provenance[["kind", "file", "version", "sha256"]].to_csv(index=False) == expected["provenance"]
         assert run.run.details.notes == expected["notes"]
         assert repr(db.explain("G12X", name)) == expected["explanation"]
     assert [db.run(name).run.details.tests for name in ("heat", "blend", "mgogp")] == [(), ("DESeq2",), ("DESeq2",)]
@@ -72,6 +72,22 @@ def test_from_its_folder_after_a_kill_during_the_migration(home):
 
 
 @pytest.mark.local
-def test_from_its_dump(db):
+def test_from_its_dump(db, write):
     db.restore(FOLDER / "backup.dump")
     assert_whole(db)
+
+    # The same command finds its run, and sources that kept no rows follow a new catalogue and a new ontology.
+    table = pd.DataFrame(EXPECTED["table"])
+    db.rank_network(table, method="heat", region="1:1Mb-3Mb", permutations=20, name="heat")
+    links = "MATCH (gene:Gene)-[link]-(other) WHERE link.source IS NOT NULL RETURN gene.symbol, type(link), other.name"
+    before = sorted(map(tuple, db.query(links).to_numpy()))
+    genes = pd.DataFrame({"tax_id": 9606, "GeneID": range(201, 261), "Symbol": table["gene"], "description": "made up"})
+    db.load("genes", genes.head(50), name="genes", replace=True)
+    assert len(db.query(links)) < len(before)
+    db.load("genes", genes, name="genes", replace=True)
+    assert sorted(map(tuple, db.query(links).to_numpy())) == before
+    assert one(db, ANALYSTS_WORK) == ["het", "G1X", "sequence it", "by eye", "G2X", "for the paper"]
+    assert repr(db.explain("G12X", "heat")) == EXPECTED["runs"]["heat"]["explanation"]
+    merged = "".join(f"alt_id: GO:000000{number}\n" for number in range(2, 8))
+    db.load("go", write(f"[Term]\nid: GO:0000001\nname: all\n{merged}"), name="go", replace=True)
+    assert one(db, "RETURN [COUNT { (:GOTerm) }, COUNT { ()-[:ANNOTATED_WITH]->() }]") == [1, 60]

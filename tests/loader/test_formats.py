@@ -5,10 +5,10 @@ import contextlib
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from memory import EmptyGraph
 from toy import GENES, NETWORK, OBO, POSITIONS, TABLE
 
 from genesift.errors import GenesiftError
-from genesift.genes.catalogue import Catalogue
 from genesift.loader import knowledge
 from genesift.loader.document import Document
 from genesift.loader.expression.geo import read_geo
@@ -17,7 +17,7 @@ from genesift.loader.expression.results import read_results
 from genesift.loader.expression.samples import Sheet
 from genesift.loader.knowledge.options import Options
 from genesift.loader.manifest import read_manifest
-from genesift.loader.planner import Planner
+from genesift.loader.planning.planner import Planner
 from genesift.model.source import Source
 
 BIOGRID = "\t".join(
@@ -91,7 +91,7 @@ def plan(planner, kind, document, species=None):
 
 
 def toy_planner():
-    planner = Planner([], Catalogue, lambda ontology: {})
+    planner = Planner([], EmptyGraph())
     plan(planner, "genes", Document.of_text("genes", GENES + "\n"))
     plan(planner, "go", Document.of_text("go", OBO))
     return planner
@@ -154,7 +154,7 @@ def test_every_real_knowledge_file_loads(data):
         "diseases": ["disease/[bcdin]*", "disease/hpo.genes*", "disease/*DataS2*"],
         "network": ["string/*links*", "string/[hmw]*", "biogrid/*", "i2d/*", "disease/*DataS1*"],
     }
-    planner, loaded = Planner([], Catalogue, lambda ontology: {}), {}
+    planner, loaded = Planner([], EmptyGraph()), {}
     for kind, globs in patterns.items():
         for file in (file for glob in globs for file in sorted((data / "knowledge").glob(glob))):
             loaded[file.name] = plan(planner, kind, Document.of(file)).source

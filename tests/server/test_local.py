@@ -7,6 +7,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -14,7 +15,7 @@ from toy import GENES, HEAT, NETWORK, OBO, TABLE, contents, one, scores
 
 import genesift
 from genesift.errors import GenesiftError
-from genesift.server import jars
+from genesift.server import jars, java, recovery
 from genesift.server.local import LocalServer
 from genesift.workflows.load import files as loading
 from genesift.workflows.requests import LoadRequest
@@ -76,8 +77,14 @@ def test_backup_and_restore(toy, cli, write, tmp_path):
     after = contents(toy)
     assert "exists" in cli("db", "backup", file).error
     assert "not empty" in cli("db", "restore", file).error
-    assert "not a whole backup" in cli("db", "restore", write(file.read_bytes()[:2000], "half.dump"), "--replace").error
+    assert (
+        "cannot load this as a backup"
+        in cli("db", "restore", write(file.read_bytes()[:2000], "half.dump"), "--replace").error
+    )
     assert contents(toy) == after
+    assert sys.platform == "win32" or stat.S_IMODE(file.stat().st_mode) == 0o600
+    toy.server.stop()
+    (toy.server.data / "databases" / "neo4j" / "neostore").write_bytes(b"damaged" * 2000)
     assert not cli("db", "restore", file, "--replace").error
     assert contents(toy) == before
     assert scores(toy.rank_network(table, method="heat")) == pytest.approx(HEAT, abs=1e-6)
@@ -146,3 +153,42 @@ def test_the_compose_file_is_valid_and_has_no_default_password(monkeypatch):
     service = json.loads(subprocess.check_output(command))["services"]["neo4j"]
     assert service["image"] == f"neo4j:{jars.NEO4J_VERSION}"
     assert {port["host_ip"] for port in service["ports"]} == {"127.0.0.1"}
+
+
+def test_the_server_is_found_and_stopped_without_its_log_or_its_state(toy, cli, monkeypatch):
+    server = toy.server
+    server.console.unlink()
+    (server.folder / "state.json").unlink()
+    assert len(cli("sources").table) == 3
+    assert "Neo4j stopped" in cli("db", "stop").out
+
+    # What killed commands left goes at the next start, which does not need to see our marker on the child.
+    leftovers = [server.scratch_beside(server.folder.parent / "backup.dump"), server.scratch, server.next_data]
+    for folder in leftovers:
+        (folder / "half").mkdir(parents=True)
+    with monkeypatch.context() as patch:
+        patch.setattr(LocalServer, "process", lambda self: None)
+        server.start()
+    assert not any(folder.exists() for folder in leftovers)
+    assert len(toy.sources()) == 3
+
+
+def test_a_torn_log_is_set_aside_only_after_a_failed_recovery_and_is_kept(toy, cli):
+    server, before = toy.server, contents(toy)
+    server.process().kill()
+    while server.process():
+        pass
+    log = max((server.data / "transactions" / "neo4j").glob("neostore.*"), key=lambda path: int(path.suffix[1:]))
+    log.write_bytes(torn := log.read_bytes() + b"\x7f" * 300)
+    assert recovery.SETTING not in (server.folder / "conf" / "neo4j.conf").read_text()
+    assert "transaction log is damaged" in cli("sources").notes
+    assert max(server.folder.glob(f"damaged-logs/*/neo4j/{log.name}")).read_bytes() == torn
+    assert contents(toy) == before
+
+
+def test_java_on_windows_gets_its_arguments_in_the_code_page(monkeypatch):
+    monkeypatch.setattr(java, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(java, "locale", SimpleNamespace(getencoding=lambda: "cp1252"))
+    assert java.as_java_reads("C:/Users/Jörg") == b"C:/Users/J\xf6rg"
+    with pytest.raises(GenesiftError, match="path with 'Ł' in it"):
+        java.as_java_reads("C:/Users/Łucja")

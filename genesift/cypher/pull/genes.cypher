@@ -5,5 +5,5 @@ RETURN collect([
   toStringOrNull(gene.ensembl), toBooleanOrNull(gene.official), toStringOrNull(gene.biotype),
   toStringOrNull(gene.chromosome), toIntegerOrNull(gene.start), toIntegerOrNull(gene.end),
   toStringList([] + gene.aliases), toStringList([] + gene.retired_symbols), toStringList([] + gene.xrefs),
-  toStringList([] + gene.sources)
+  toStringList([] + gene.sources), gene.genesift_retired
 ]) AS rows

@@ -1,5 +1,5 @@
 // The genes of each set, such as a module or a disease, in one collection.
-MATCH (set:%end% {collection: $name, species: $species})
+MATCH (set:%end% {collection: $name, species: $species}) WHERE set.genesift_retired IS NULL
 CALL (set) {
   MATCH (set)<-[link:%type%]-(gene:Gene)
   WHERE NOT coalesce(link.source, '') IN $hidden

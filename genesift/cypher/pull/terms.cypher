@@ -1,2 +1,2 @@
-MATCH (term:%label%) WHERE term.name IS NOT NULL AND term.id IS :: STRING NOT NULL
-RETURN collect([term.id, toStringOrNull(term.name), toStringOrNull(term.namespace), toStringList([] + term.alt_ids)]) AS rows
+MATCH (term:%label%) WHERE term.name IS NOT NULL AND term.id IS :: STRING NOT NULL AND term.genesift_retired IS NULL
+RETURN collect([term.id, toStringOrNull(term.name), toStringOrNull(term.namespace)]) AS rows

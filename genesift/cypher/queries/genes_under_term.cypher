@@ -1,9 +1,9 @@
-// The genes annotated with a GO term or, through is_a, with any term below it.
+// The genes annotated with a GO term or, through is_a and part_of, with any term below it.
 // $term: a GO id
 // $species = 9606
 // $limit = 500
-WITH COLLECT { MATCH (source:Source) WHERE source.state <> 'ready' RETURN source.id } AS unready
-MATCH (:GOTerm {id: $term})<-[:IS_A*0..20]-(term)
+WITH COLLECT { MATCH (source:Source) WHERE source.state IN ['incomplete', 'retired'] RETURN coalesce(source.id, '?') } AS unready
+MATCH (:GOTerm {id: $term})<-[:IS_A|PART_OF*0..30]-(term)
 WITH DISTINCT term, unready
 MATCH (term)<-[link:ANNOTATED_WITH]-(gene) WHERE gene.species = $species AND NOT coalesce(link.source, '') IN unready
 WITH gene, collect(DISTINCT term)[..5] AS terms

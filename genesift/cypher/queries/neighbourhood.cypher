@@ -2,9 +2,9 @@
 // $gene = null: the run's best gene
 // $run = null: the newest
 // $limit = 25
-OPTIONAL MATCH (run:Run) WHERE $run IS NULL OR run.name = $run
+OPTIONAL MATCH (run:Run) WHERE ($run IS NULL OR run.name = $run) AND EXISTS { (run)-[:KEEPS]->(:Attachment) }
 WITH run ORDER BY run.number DESC LIMIT 1
-WITH run, COLLECT { MATCH (source:Source) WHERE source.state <> 'ready' RETURN source.id } AS unready, coalesce($gene, head(
+WITH run, COLLECT { MATCH (source:Source) WHERE source.state IN ['incomplete', 'retired'] RETURN coalesce(source.id, '?') } AS unready, coalesce($gene, head(
   COLLECT { MATCH (run)-[:RANKED {rank: 1}]->(best) WHERE best:Gene RETURN best.symbol }
 )) AS symbol
 MATCH (gene:Gene {symbol: symbol})-[edge:INTERACTS_WITH]-(neighbour) WHERE NOT coalesce(edge.source, '') IN unready

@@ -1,5 +1,5 @@
 // Each run, and the sources that it used.
 // $limit = 10
-MATCH (run:Run)
+MATCH (run:Run) WHERE EXISTS { (run)-[:KEEPS]->(:Attachment) }
 WITH run ORDER BY run.number DESC LIMIT $limit
 RETURN run, run.method AS method, COLLECT { MATCH (run)-[:USED]->(source) RETURN source } AS sources

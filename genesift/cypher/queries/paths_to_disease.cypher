@@ -3,7 +3,7 @@
 // $disease: a disease's name
 // $limit = 25
 MATCH (gene:Gene {symbol: $gene})
-WITH gene, COLLECT { MATCH (source:Source) WHERE source.state <> 'ready' RETURN source.id } AS unready
+WITH gene, COLLECT { MATCH (source:Source) WHERE source.state IN ['incomplete', 'retired'] RETURN coalesce(source.id, '?') } AS unready
 MATCH (:Disease {name: $disease})<-[link:ASSOCIATED_WITH]-(known) WHERE known <> gene AND NOT coalesce(link.source, '') IN unready
 WITH gene, unready, collect(DISTINCT known) AS targets
 CALL (gene, unready, targets) {

@@ -2,7 +2,7 @@
 // $gene: a gene symbol
 // $other: another gene symbol
 // $limit = 50
-WITH COLLECT { MATCH (source:Source) WHERE source.state <> 'ready' RETURN source.id } AS unready
+WITH COLLECT { MATCH (source:Source) WHERE source.state IN ['incomplete', 'retired'] RETURN coalesce(source.id, '?') } AS unready
 MATCH (gene:Gene {symbol: $gene})-[first:ANNOTATED_WITH]->(term) WHERE NOT coalesce(first.source, '') IN unready
 MATCH (other:Gene {symbol: $other})-[second:ANNOTATED_WITH]->(term) WHERE NOT coalesce(second.source, '') IN unready
 WITH DISTINCT gene, other, term

@@ -2,7 +2,7 @@
 // $gene: a gene symbol
 // $networks = 2
 // $limit = 100
-WITH COLLECT { MATCH (source:Source) WHERE source.state <> 'ready' RETURN source.id } AS unready
+WITH COLLECT { MATCH (source:Source) WHERE source.state IN ['incomplete', 'retired'] RETURN coalesce(source.id, '?') } AS unready
 MATCH (gene:Gene {symbol: $gene})-[edge:INTERACTS_WITH]-(partner) WHERE NOT coalesce(edge.source, '') IN unready
 WITH gene, partner, collect(edge) AS edges, count(DISTINCT edge.network) AS networks, min(edge.weight) AS least_weight
 WHERE networks >= $networks

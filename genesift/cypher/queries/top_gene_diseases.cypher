@@ -2,9 +2,9 @@
 // $run = null: the newest
 // $top = 30
 // $limit = 15
-MATCH (run:Run) WHERE $run IS NULL OR run.name = $run
+MATCH (run:Run) WHERE ($run IS NULL OR run.name = $run) AND EXISTS { (run)-[:KEEPS]->(:Attachment) }
 WITH run ORDER BY run.number DESC LIMIT 1
-WITH run, COLLECT { MATCH (source:Source) WHERE source.state <> 'ready' RETURN source.id } AS unready
+WITH run, COLLECT { MATCH (source:Source) WHERE source.state IN ['incomplete', 'retired'] RETURN coalesce(source.id, '?') } AS unready
 MATCH (run)-[ranked:RANKED]->(gene) WHERE ranked.rank <= $top
 WITH unready, collect(gene) AS top
 UNWIND top AS gene

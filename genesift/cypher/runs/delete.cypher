@@ -1,3 +1,2 @@
 MATCH (run:Run {name: $name})
-OPTIONAL MATCH (run)-[:KEEPS]->(attachment:Attachment)
-DETACH DELETE attachment, run
+DETACH DELETE run

@@ -4,5 +4,6 @@ CALL db.createLabel('TopGene')
 CALL db.createRelationshipType('RANKED')
 CALL db.createRelationshipType('USED')
 CALL db.createRelationshipType('KEEPS')
-UNWIND $properties + ['method', 'family', 'parameters', 'created', 'number', 'details', 'content', 'importance_run'] AS name
+UNWIND $properties + ['method', 'family', 'parameters', 'created', 'number', 'details', 'content', 'importance_run',
+  'stamp', 'stamped_at'] AS name
 CALL db.createProperty(name)

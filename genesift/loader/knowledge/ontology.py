@@ -14,6 +14,7 @@ USED_TAGS = (
     "namespace:",
     "alt_id:",
     "is_a:",
+    "relationship: part_of ",
     "is_obsolete:",
     "replaced_by:",
     "data-version:",
@@ -21,12 +22,15 @@ USED_TAGS = (
 
 
 def read_obo(document: Document, options: Options) -> Rows:
-    """A row for each term, with its `parents`. Its `alt_ids` include the obsolete terms that it replaces."""
+    """A row for each term, with the `parents` that it is_a and the `wholes` that it is part_of.
+
+    Its `alt_ids` include the obsolete terms that it replaces.
+    """
     from obonet.read import get_sections
 
     starts: list[int] = []
     _, terms, _, header = get_sections(_used_lines(document, starts))
-    columns = ["id", "name", "namespace", "alt_id", "is_a", "is_obsolete", "replaced_by"]
+    columns = ["id", "name", "namespace", "alt_id", "is_a", "relationship", "is_obsolete", "replaced_by"]
     frame = pd.DataFrame(terms, index=pd.Index(starts, name="line"), columns=columns, dtype=object)
     if frame.empty:
         raise document.error("it has no [Term] stanzas.")
@@ -38,6 +42,7 @@ def read_obo(document: Document, options: Options) -> Rows:
     former = replaced.groupby("replaced_by")["id"].agg(list).to_dict()
     alt_ids = [_listed(own) + former.get(term, []) for term, own in zip(frame["id"], frame["alt_id"], strict=True)]
     lists = {"alt_ids": pd.Series(alt_ids, frame.index), "parents": frame["is_a"].map(_listed)}
+    lists["wholes"] = frame["relationship"].map(lambda lines: [line.split()[-1] for line in _listed(lines)])
     rows = Rows(frame[["id", "name", "namespace"]].assign(**lists), version=header.get("data-version"))
     rows.drop(obsolete, "obsolete term")
     rows.drop(rows.frame["id"].duplicated(), "repeated")

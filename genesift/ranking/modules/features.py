@@ -16,8 +16,8 @@ MAX_LOG2FC = 3
 
 
 def go_features(ontology: Ontology) -> sparse.csr_array:
-    """A gene's terms and all their ancestors."""
-    terms = sparse.csr_array((ontology.direct @ ontology.ancestors) != 0, dtype=np.float64)
+    """A gene's terms, and all that they are kinds or parts of."""
+    terms = sparse.csr_array((ontology.direct @ ontology.enclosing) != 0, dtype=np.float64)
     return _unit_rows(terms[:, np.flatnonzero(terms.sum(axis=0) >= MIN_GENES_PER_TERM)])
 
 

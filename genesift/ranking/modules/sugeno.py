@@ -21,10 +21,14 @@ BLOCK = 256
 
 @dataclass(frozen=True, eq=False)
 class Ontology:
-    """A species' GO: direct `annotations`, genes × terms, without NOT and ND; `is_a`, child × parent."""
+    """A species' GO: direct `annotations`, genes × terms, without NOT and ND; `is_a`, child × parent.
+
+    `broader` is like `is_a`, and also has part_of. The Sugeno measure follows is_a alone, as the paper does.
+    """
 
     annotations: sparse.csr_array
     is_a: sparse.csr_array
+    broader: sparse.csr_array | None = None
 
     @cached_property
     def direct(self) -> sparse.csr_array:
@@ -36,10 +40,12 @@ class Ontology:
     @cached_property
     def ancestors(self) -> sparse.csr_array:
         """Terms × terms: true for the term itself and all that it reaches through is_a."""
-        reach = sparse.eye_array(self.is_a.shape[0], dtype=bool, format="csr") + (self.is_a != 0)
-        while (further := reach @ reach).nnz > reach.nnz:
-            reach = further
-        return reach
+        return _reachable(self.is_a)
+
+    @cached_property
+    def enclosing(self) -> sparse.csr_array:
+        """Terms × terms: true for the term itself and all that it reaches through is_a and part_of."""
+        return self.ancestors if self.broader is None else _reachable(self.broader)
 
     @cached_property
     def densities(self) -> Floats:
@@ -142,3 +148,10 @@ def _rows(matrix: sparse.csr_array) -> Integers:
 
 def _with_values(pattern: sparse.csr_array, values: Floats) -> sparse.csr_array:
     return sparse.csr_array((values, pattern.indices, pattern.indptr), shape=pattern.shape)
+
+
+def _reachable(links: sparse.csr_array) -> sparse.csr_array:
+    reach = sparse.eye_array(links.shape[0], dtype=bool, format="csr") + (links != 0)
+    while (further := reach @ reach).nnz > reach.nnz:
+        reach = further
+    return reach

@@ -6,13 +6,14 @@ from pathlib import Path
 from genesift.errors import GenesiftError
 from genesift.graph import schema
 from genesift.loader.document import existing_file
-from genesift.report.files import writable
+from genesift.report.destinations import check_writable
 from genesift.server import store
 from genesift.workflows.session import Session
 
 
 def backup(db: Session, file: str | os.PathLike[str], replace: bool) -> Path:
-    server, path = db.server, writable(file).resolve()
+    server, path = db.server, Path(file).expanduser().resolve()
+    check_writable(file)
     if path.exists() and not replace:
         raise GenesiftError(f"{file} exists. Choose another name, or add ‹replace=True›.")
     store.back_up(server, path)

@@ -15,7 +15,7 @@ from genesift.model.specs import Samples
 from genesift.notes import Notes, progress
 from genesift.ranking.modules import Consensus, Ranker
 from genesift.ranking.registry import MODULES
-from genesift.workflows.rank.module_inputs import ModuleInputs, gather
+from genesift.workflows.rank.module_inputs import Evidence, ModuleInputs, gather
 from genesift.workflows.requests import DiseaseRequest
 from genesift.workflows.session import Session, consistent
 
@@ -25,14 +25,14 @@ CONTROLS_NEED = ("network", "modules", "annotations")
 @consistent
 def benchmark_diseases(db: Session, request: DiseaseRequest) -> pd.DataFrame:
     tables = []
-    for given, rankers in _diseases(db, request):
+    for given, evidence, rankers in _diseases(db, request):
         other = given.sources.disease(request.other_disease)[2] if request.other_disease else None
         with progress(f"Hiding the genes of {given.known.title}", 1) as advance:
             table = evaluate_disease(
                 rankers,
-                given.knowledge,
+                evidence.knowledge,
                 given.known.flags,
-                given.cohort,
+                evidence.cohort,
                 disease=given.known.title,
                 other_known=other,
                 folds=request.folds,
@@ -48,14 +48,14 @@ def benchmark_diseases(db: Session, request: DiseaseRequest) -> pd.DataFrame:
 @consistent
 def fit_consensus(db: Session, request: DiseaseRequest) -> str:
     diseases = (
-        disease_weights.Disease(given.known.title, given.knowledge, given.known.flags, given.cohort)
-        for given, _ in _diseases(db, replace(request, methods=Consensus.name))
+        disease_weights.Disease(given.known.title, evidence.knowledge, given.known.flags, evidence.cohort)
+        for given, evidence, _ in _diseases(db, replace(request, methods=Consensus.name))
     )
     weights = disease_weights.fit_consensus(diseases, folds=request.folds, seed=request.seed)
     return disease_weights.weights_as_toml(weights, "the diseases of a manifest")
 
 
-def _diseases(db: Session, request: DiseaseRequest) -> Iterator[tuple[ModuleInputs, list[Ranker]]]:
+def _diseases(db: Session, request: DiseaseRequest) -> Iterator[tuple[ModuleInputs, Evidence, list[Ranker]]]:
     """The inputs of each disease, and the rankers that can use them."""
     if request.manifest is None:
         cases = [request]
@@ -64,7 +64,9 @@ def _diseases(db: Session, request: DiseaseRequest) -> Iterator[tuple[ModuleInpu
     rankers = _rankers(request, any(case.expression is not None for case in cases))
     for case in cases:
         able = [each for each in rankers if request.methods or case.expression is not None or not each.needs_cohort]
-        yield gather(db, case, able, Notes(quiet=request.manifest is not None), CONTROLS_NEED), able
+        notes = Notes(quiet=request.manifest is not None)
+        given = gather(db, case, able, notes, CONTROLS_NEED)
+        yield given, given.evidence(able, notes), able
 
 
 def _of_row(request: DiseaseRequest, row: dict[str, object]) -> DiseaseRequest:

@@ -14,7 +14,7 @@ from genesift.model.answer import Answer, Section
 from genesift.model.ranking import Ranking
 from genesift.model.specs import EdgeWeights
 from genesift.ranking import modules
-from genesift.ranking.network import Response
+from genesift.ranking.network import Ranker, Response
 from genesift.ranking.network.response import MEASURE_NAMES
 from genesift.ranking.registry import MODULES, NETWORK
 from genesift.workflows.inputs.measurements import over_all_genes
@@ -43,10 +43,11 @@ class Explainer:
         table = self.ranking.table
         if len(rows := table[table["gene"] == text]) == 1:
             return self.of_row(rows.iloc[0])
-        gene = self.genes.table.iloc[self.genes.find(text)]
-        if len(rows := table[table["id"] == gene["id"]]):
+        gene = self.genes.find(text)
+        if len(rows := table[self.genes.positions(table["id"]) == gene]):
             return self.of_row(rows.iloc[0])
-        return Answer([f"{gene['symbol']} was not ranked in this run: {self._why_not(text, gene['symbol'])}."])
+        symbol = self.genes.symbols[gene]
+        return Answer([f"{symbol} was not ranked in this run: {self._why_not(text, symbol)}."])
 
     def of_row(self, row: pd.Series) -> Answer:
         details = self.ranking.run.details
@@ -74,14 +75,36 @@ class Explainer:
             raise
         except GenesiftError:
             return None
-        return chosen if run.details.networks.items() <= chosen.digests.items() else None
+        return (
+            chosen if run.details.networks.items() <= chosen.digests.items() or self._only_ids_changed(chosen) else None
+        )
+
+    @cached_property
+    def _ranker(self) -> Ranker | None:
+        """A user's own method, given as an object, is not in the registry, and so cannot be built again."""
+        run = self.ranking.run
+        return NETWORK.make(run.method, **run.parameters) if run.method in NETWORK.methods else None
+
+    def _only_ids_changed(self, chosen: ChosenNetwork) -> bool:
+        """A catalogue gives genes new ids, which changes a network's digest. The same scores show that it is all."""
+        files = {source.sha256 for source in self.ranking.run.details.sources}
+        if self._ranker is None or self._ranker.is_slow or any(each.sha256 not in files for each in chosen.sources):
+            return False
+        table = self.ranking.table
+        positions = self.genes.positions(table["id"])
+        if not (positions >= 0).any():
+            return False
+        scores = self._ranker.score(chosen.network, self._response)[positions, 0]
+        return np.allclose(scores[positions >= 0], table["score"][positions >= 0])
 
     @cached_property
     def _response(self) -> Response:
         settings, stored = self.ranking.run.details.settings, self.ranking.tables["expression"]
-        measured = stored.set_axis(self.genes.index.get_indexer(pd.Index(stored["id"])))
-        log2fc, pvalue, statistic = over_all_genes(measured[measured.index >= 0], len(self.genes.table))
-        candidates = self.genes.index.isin(settings["candidates"]) if "candidates" in settings else None
+        measured, size = stored.set_axis(self.genes.positions(stored["id"])), len(self.genes.table)
+        log2fc, pvalue, statistic = over_all_genes(measured[measured.index >= 0], size)
+        candidates = None
+        if "candidates" in settings:
+            candidates = np.isin(np.arange(size), self.genes.positions(pd.Series(settings["candidates"])))
         return Response(log2fc, pvalue, statistic, settings.get("measure"), settings.get("stat_threshold"), candidates)
 
     def _on_network(self, row: pd.Series) -> Answer:
@@ -91,19 +114,13 @@ class Explainer:
             sentences.append(f"That score is {row['z']:.1f} standard deviations from what shuffled values give it.")
         if pd.notna(row.get("pvalue")):
             sentences.append(f"By permutation, p = {row['pvalue']:.3g} and FDR = {row['fdr']:.3g}.")
-        if self.network is None or row["id"] not in self.genes.index:
+        gene = int(self.genes.positions(pd.Series([row["id"]]))[0])
+        if self.network is None or gene < 0:
             return Answer([*sentences, "The network has changed since this run. Rank again to see its neighbours."])
-        gene, graph, response = (
-            int(self.genes.index.get_indexer(pd.Index([row["id"]]))[0]),
-            self.network.network,
-            self._response,
-        )
+        graph, response = self.network.network, self._response
         weights = graph.adjacency[[gene]].toarray()[0]
         sentences.append(f"It has {np.count_nonzero(weights):,} neighbours in {' + '.join(self.network.parts)}.")
-        # A user's own method, given as an object, is not in the registry, and so cannot be built again.
-        run = self.ranking.run
-        ranker = NETWORK.make(run.method, **run.parameters) if run.method in NETWORK.methods else None
-        if ranker is None or (shares := ranker.contributions(graph, response, gene)) is None:
+        if self._ranker is None or (shares := self._ranker.contributions(graph, response, gene)) is None:
             strongest = _largest(weights * np.nan_to_num(response.values[:, 0]), self.top)
             table = self._neighbours(gene, strongest, weights).drop(columns="value")
             section = Section("Its neighbours that respond most", table)

@@ -6,6 +6,7 @@ from pathlib import PurePath
 import pandas as pd
 
 from genesift.errors import GenesiftError
+from genesift.graph import loads
 from genesift.graph import runs as stored_runs
 from genesift.model.answer import Answer, Section
 from genesift.model.ranking import Ranking
@@ -37,7 +38,9 @@ def open_run(db: Session, name: str | Ranking | None) -> Ranking:
 
 
 def delete_run(db: Session, name: str) -> None:
-    stored_runs.delete(db.connection, _find(db, name))
+    if stored_runs.delete(db.connection, _find(db, name)):
+        with db.turn_to_load():
+            loads.sweep(db.connection)
 
 
 def describe_run(ranking: Ranking) -> Answer:
@@ -46,14 +49,19 @@ def describe_run(ranking: Ranking) -> Answer:
         "parameters": Section("Parameters", ranking.parameters),
         "sources": Section("Inputs and sources", ranking.provenance),
     }
-    return Answer([f"{ranking.title}.", *ranking.run.details.notes], sections)
+    made = f"Made by genesift {ranking.run.details.version}{ranking.run.created and f' on {ranking.run.created[:10]}'}."
+    return Answer([f"{ranking.title}.", made, *ranking.run.details.notes], sections)
 
 
-def compare_runs(one: Ranking, two: Ranking, top: int) -> Answer:
+def compare_runs(db: Session, one: Ranking, two: Ranking, top: int) -> Answer:
     if one.run.species != two.run.species:
         raise GenesiftError("The two runs are of different species.")
-    columns = ["id", "gene", "rank", "score"]
-    both = one.table[columns].merge(two.table[columns], how="outer", on="id", suffixes=("", "_other"))
+    genes = db.snapshot().genes(one.run.species)
+    first, second = (
+        table[["gene", "rank", "score"]].assign(id=genes.present_ids(table["id"])).drop_duplicates("id")
+        for table in (one.table, two.table)
+    )
+    both = first.merge(second, how="outer", on="id", suffixes=("", "_other"))
     both = both.assign(gene=both["gene"].fillna(both["gene_other"])).astype({"rank": "Int64", "rank_other": "Int64"})
     common = both.dropna(subset=["rank", "rank_other"])
     best = both[["rank", "rank_other"]].le(top).fillna(False)

@@ -62,6 +62,12 @@ class ReadCandidates:
             regions, genes = [genes], None
         return cls(genes, regions, asked.near, asked.nearest, _assembly(asked.assembly, regions))
 
+    @property
+    def files(self) -> dict[str, str]:
+        """The checksums of the files that were read."""
+        tables = (each for each in (self.genes, *self.regions) if isinstance(each, Table))
+        return {f"{table.document.name} (candidates)": table.document.sha256 for table in tables}
+
     def locus(self, snapshot: Snapshot, genes: Genes, notes: Notes) -> Locus:
         by_position = bool(self.regions) or self.near is not None
         if by_position and genes.table["start"].isna().all():

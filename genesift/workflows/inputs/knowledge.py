@@ -117,7 +117,7 @@ def ontology_of(snapshot: Snapshot, taxon: int) -> Ontology | None:
     if not snapshot.ready("annotations", taxon) or not snapshot.ready("go", None):
         return None
     pulled = snapshot.annotations(taxon)
-    return snapshot.remember(("ontology", taxon), lambda: Ontology(pulled.direct, pulled.is_a))
+    return snapshot.remember(("ontology", taxon), lambda: Ontology(pulled.direct, pulled.is_a, pulled.broader))
 
 
 def _no_single_disease(name: str, taxon: int, holders: list[Source], offers: dict[str, str]) -> GenesiftError:

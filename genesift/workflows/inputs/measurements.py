@@ -32,7 +32,7 @@ class Measurements:
         new_genes = pd.DataFrame()
         if snapshot and genes.is_provisional and not found.matches.found.all():
             catalogue = snapshot.catalogue(genes.taxon).with_unknown(found.ids, [])
-            genes, new_genes = genes_of(catalogue), catalogue.genes.iloc[known:]
+            genes, new_genes = genes_of(catalogue, genes.successors), catalogue.genes.iloc[known:]
             found = replace(found, matches=genes.resolver.resolve(found.ids))
         if isinstance(data, Study):
             study, found = data.by_gene(found, notes)

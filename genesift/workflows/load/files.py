@@ -8,21 +8,21 @@ from pathlib import Path
 from typing import TypeVar
 
 import pandas as pd
-from filelock import FileLock
 
 from genesift.errors import GenesiftError
-from genesift.folders import private_folder
 from genesift.graph import loads, runs, schema
 from genesift.graph.snapshot import Snapshot
+from genesift.graph.turn import Turn
 from genesift.loader import knowledge
 from genesift.loader.document import Document
 from genesift.loader.knowledge.options import Options
-from genesift.loader.planner import Planner
+from genesift.loader.planning.planner import Planner
 from genesift.loader.rows import Rows
 from genesift.model.change import Change
 from genesift.model.source import Source, new_source_id
 from genesift.model.species import SPECIES, name_of, taxon_of
 from genesift.model.specs import ReadingOptions
+from genesift.notes import log
 from genesift.ranking.registry import FAMILIES
 from genesift.workflows.requests import LoadRequest
 from genesift.workflows.session import Session, consistent
@@ -74,7 +74,7 @@ def load_all(
     db: Session, requests: Sequence[R], failed: Callable[[R, GenesiftError], None] | None = None
 ) -> list[Loaded]:
     """Check all files, in order, and then write them. With `failed`, a bad file is passed to it and skipped."""
-    with load_lock(db):
+    with db.turn_to_load() as turn:
         snapshot = db.snapshot()
         planner, outcomes, changes = planner_of(snapshot), [], []
         for request in requests:
@@ -87,24 +87,28 @@ def load_all(
                 continue
             outcomes.append(outcome)
             changes += [change] if change else []
-        _write(db, changes)
+        _write(db, turn, changes)
         clear_retired(db)
     return outcomes
 
 
-def load_lock(db: Session) -> FileLock:
-    """Loads from one home take turns, since each plans against the genes that the last one left."""
-    return FileLock(private_folder(db.cache) / "load.lock")
-
-
 def planner_of(snapshot: Snapshot) -> Planner:
-    return Planner(snapshot.taxa, snapshot.catalogue, snapshot.current_terms)
+    return Planner(snapshot.sources, snapshot.pulls)
 
 
 def clear_retired(db: Session) -> None:
-    for source in db.snapshot().sources:
+    sources = db.snapshot().sources
+    ready = {source.key: source for source in sources if source.state == "ready"}
+    for source in sources:
         if source.state == "retired":
-            loads.clear(db.connection, source)
+            loads.clear(db.connection, source, ready.get(source.key))
+
+
+def tell_of_patches(change: Change) -> None:
+    """The rows of other sources may now name other genes or terms, or none."""
+    for source, _, stale, fresh in change.patches:
+        counts = f"{len(stale):,} relationships taken out, {len(fresh):,} put in, {source.rows:,} in all"
+        log.info("The %s '%s' follows this change: %s.", source.kind, source.name, counts)
 
 
 def plan_load(sources: Sequence[Source], planner: Planner, request: LoadRequest) -> tuple[Loaded, Change | None]:
@@ -147,7 +151,7 @@ def _repeats(source: Source, other: Source, request: LoadRequest) -> bool:
     return same_file and same_name and (other.species is None or source.species in (None, other.species))
 
 
-def _write(db: Session, changes: Sequence[Change]) -> None:
+def _write(db: Session, turn: Turn, changes: Sequence[Change]) -> None:
     if not changes:
         return
     imported = _import(db, changes)
@@ -161,7 +165,9 @@ def _write(db: Session, changes: Sequence[Change]) -> None:
                     loads.retire(db.connection, Change(source))
             clear_retired(db)
             loads.stage(db.connection, change)
+            turn.confirm()
         loads.switch(db.connection, change)
+        tell_of_patches(change)
 
 
 def _import(db: Session, changes: Sequence[Change]) -> bool:
@@ -172,4 +178,5 @@ def _import(db: Session, changes: Sequence[Change]) -> bool:
     from genesift.server.store import import_files
 
     import_files(db.server, lambda folder: import_arguments(changes, folder))
+    db.connection("schema/unique_marker")
     return True

@@ -11,7 +11,7 @@ from genesift.model.change import Change
 from genesift.model.kinds import KINDS
 from genesift.model.source import Source
 from genesift.model.species import name_of, taxon_of
-from genesift.workflows.load.files import clear_retired, load_lock, planner_of
+from genesift.workflows.load.files import clear_retired, planner_of, tell_of_patches
 from genesift.workflows.session import Session
 
 
@@ -29,14 +29,14 @@ def sources(db: Session) -> pd.DataFrame:
 
 
 def remove_source(db: Session, name: str, kind: str | None, species: str | int | None) -> Source:
-    with load_lock(db):
+    with db.turn_to_load() as turn:
         snapshot = db.snapshot()
         found = _named(snapshot, name, kind, species)
         for source in found:
-            loads.retire(
-                db.connection,
-                planner_of(snapshot).removal(source) if source.state == "ready" else Change(source),
-            )
+            change = planner_of(snapshot).removal(source) if source.state == "ready" else Change(source)
+            turn.confirm()
+            loads.retire(db.connection, change)
+            tell_of_patches(change)
         clear_retired(db)
     return found[0]
 

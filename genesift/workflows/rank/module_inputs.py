@@ -40,14 +40,36 @@ class Known:
 
 @dataclass(frozen=True, eq=False)
 class ModuleInputs:
-    """`files` has the checksums of the user's files, and `tests` names the test that the cohort went through."""
+    """The files that were read and the sources that were chosen. The cohort is not tested yet."""
 
     sources: KnowledgeSources
     genes: Genes
-    knowledge: Knowledge
     known: Known
+    study: Study | None
+
+    @property
+    def files(self) -> dict[str, str]:
+        """The checksums of the user's files."""
+        return (self.study.inputs if self.study else {}) | self.known.inputs
+
+    def evidence(self, rankers: Sequence[Ranker], notes: Notes) -> "Evidence":
+        """Pull the knowledge and test the cohort, which is most of a ranking's work."""
+        if self.study is None:
+            return Evidence(self.sources.knowledge(), None, self.known.unmatched)
+        matched = MatchedCohort.of(self.study, self.genes, notes)
+        knowledge = self.sources.knowledge(matched.measured)
+        # A resampled cohort has all that a plain test gives, so it serves every ranker.
+        cohort, test = matched.statistics(max(rankers, key=lambda ranker: bool(ranker.resampling)), knowledge, notes)
+        unmatched = pd.concat([matched.unmatched, self.known.unmatched], ignore_index=True)
+        return Evidence(knowledge, cohort, unmatched, (test,))
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """`unmatched` has the ids that were not used, and `tests` names the test that the cohort went through."""
+
+    knowledge: Knowledge
     cohort: Cohort | None
-    files: dict[str, str]
     unmatched: pd.DataFrame
     tests: tuple[str, ...] = ()
 
@@ -55,7 +77,7 @@ class ModuleInputs:
 def gather(
     db: Session, asked: ModuleEvidence, rankers: Sequence[Ranker], notes: Notes, also_needed: Collection[str] = ()
 ) -> ModuleInputs:
-    """Read and pull all that these rankers need. `also_needed` are further kinds of knowledge."""
+    """Read the files, and choose the sources that these rankers need. `also_needed` are further kinds of knowledge."""
     asked.check()
     kinds = {*also_needed, *(kind for ranker in rankers for kind in ranker.needs)}
     for kind in ("network", "modules"):
@@ -75,15 +97,7 @@ def gather(
         known = _of_list(genes, document, listed, notes)
     species = name_of(genes.taxon)
     notes.add(f"Ranking {species} genes from {known.flags.sum():,} known for {known.title}, with {sources}.")
-    if study is None:
-        return ModuleInputs(sources, genes, sources.knowledge(), known, None, known.inputs, known.unmatched)
-
-    matched = MatchedCohort.of(study, genes, notes)
-    knowledge = sources.knowledge(matched.measured)
-    # A resampled cohort has all that a plain test gives, so it serves every ranker.
-    cohort, test = matched.statistics(max(rankers, key=lambda ranker: bool(ranker.resampling)), knowledge, notes)
-    unmatched = pd.concat([matched.unmatched, known.unmatched], ignore_index=True)
-    return ModuleInputs(sources, genes, knowledge, known, cohort, study.inputs | known.inputs, unmatched, (test,))
+    return ModuleInputs(sources, genes, known, study)
 
 
 def _of_diseases(knowledge: KnowledgeSources, names: Sequence[str]) -> Known:

@@ -1,6 +1,7 @@
 """Rank genes from expression on a network."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -25,7 +26,7 @@ from genesift.workflows.inputs.measurements import Measurements, over_all_genes
 from genesift.workflows.inputs.networks import choose_network
 from genesift.workflows.inputs.samples import Study, read_study
 from genesift.workflows.load.fetching import with_geo_series
-from genesift.workflows.rank.storing import stored, with_gene_facts
+from genesift.workflows.rank.storing import check_name, stored, with_gene_facts
 from genesift.workflows.requests import NetworkRequest
 from genesift.workflows.session import Session, consistent
 
@@ -75,6 +76,20 @@ def _rank(
     chosen = choose_network(snapshot, taxon, request.network, request)
     if "unweighted_edge" in request.given() and len(chosen.parts) == 1:
         raise GenesiftError("‹unweighted_edge› goes with several networks only.")
+    contrast = data.contrast if isinstance(data, Results) else None
+    provenance = Details(
+        family=NETWORK.name,
+        description=ranker.description,
+        citation=ranker.citation,
+        inputs=({data.name: data.sha256} if isinstance(data, Results) else data.inputs) | candidates.files,
+        sources=[*chosen.sources, *(source for kind in GENE_KINDS for source in snapshot.ready(kind, taxon))],
+        networks=chosen.digests,
+        asked=request.asked
+        | {"contrast": contrast, "region": [each for each in candidates.regions if isinstance(each, str)]},
+    )
+    run = Run(name, ranker.name, taxon, ranker.parameters, provenance)
+    check_name(db, run, request)
+
     measured = Measurements.of(data, snapshot.genes(taxon), notes, snapshot)
     locus = candidates.locus(snapshot, measured.genes, notes)
     genes, graph = locus.genes, chosen.over(len(locus.genes.table))
@@ -89,7 +104,7 @@ def _rank(
     scores = _best_first(scores.join(measured.values.rename(columns={"pvalue": "de_pvalue"})), request.rank_by)
 
     resolved = {
-        "contrast": data.contrast if isinstance(data, Results) else None,
+        "contrast": contrast,
         "test": measured.test,
         "measure": response.measure if ranker.uses_measure else None,
         "networks": list(chosen.parts),
@@ -100,16 +115,11 @@ def _rank(
         "rank_by": request.rank_by,
         "seed": request.seed if request.permutations else None,
     }
-    details = Details(
-        family=NETWORK.name,
-        description=ranker.description,
-        citation=ranker.citation,
-        inputs={data.name: data.sha256} if isinstance(data, Results) else data.inputs,
-        sources=[*chosen.sources, *(source for kind in GENE_KINDS for source in snapshot.ready(kind, taxon))],
+    details = replace(
+        provenance,
         notes=list(notes),
         genes=len(ranked),
         settings={key: value for key, value in (request.settings | resolved).items() if value is not None},
-        networks=chosen.digests,
         parts={PART + part: meaning for part, meaning in ranker.parts.items() if PART + part in scores},
         tests=(measured.test,) if measured.test else (),
     )
@@ -119,7 +129,7 @@ def _rank(
         "expression": measured.values.assign(id=genes.index[measured.values.index]).reset_index(drop=True),
         "unmatched": pd.concat([measured.unmatched, locus.unmatched], ignore_index=True),
     }
-    ranking = Ranking(Run(name, ranker.name, taxon, ranker.parameters, details), tables)
+    ranking = Ranking(replace(run, details=details), tables)
     return stored(db, ranking, request, new_genes=measured.new_genes)
 
 

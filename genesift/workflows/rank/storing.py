@@ -9,6 +9,7 @@ from genesift.genes.index import Genes
 from genesift.graph import runs
 from genesift.graph.runs import ON_RANKED, Scores
 from genesift.model.ranking import Ranking
+from genesift.model.run import Run
 from genesift.model.specs import Storage
 from genesift.workflows.session import Session
 
@@ -23,6 +24,12 @@ def with_gene_facts(scores: pd.DataFrame, genes: Genes) -> pd.DataFrame:
     return pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
 
 
+def check_name(db: Session, run: Run, storage: Storage) -> None:
+    """`run` needs only its provenance, so this can come before the work."""
+    if storage.store and run.name:
+        runs.check_name(db.connection, run, storage.replace_run)
+
+
 def stored(
     db: Session, ranking: Ranking, storage: Storage, parts: Iterable[str] = (), new_genes: pd.DataFrame | None = None
 ) -> Ranking:
@@ -35,4 +42,4 @@ def stored(
         scores = replace(scores, modules=ranked)
     if new_genes is not None:
         scores = replace(scores, new_genes=new_genes)
-    return replace(ranking, run=runs.store(db.connection, ranking.run, scores, ranking.tables, storage.replace_run))
+    return replace(ranking, run=runs.store(db.connection, ranking, scores, storage.replace_run))

@@ -1,3 +1,0 @@
-MATCH (source:Source {id: $id})
-OPTIONAL MATCH (source)-[:KEEPS]->(attachment:Attachment)
-DETACH DELETE attachment, source

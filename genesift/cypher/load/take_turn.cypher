@@ -1,0 +1,1 @@
+CREATE (:Genesift {name: 'turn to load'})

@@ -1,0 +1,2 @@
+MATCH (node:%label% {source: $source})
+RETURN collect([key IN $properties | node[key]]) AS rows

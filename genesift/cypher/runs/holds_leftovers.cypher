@@ -1,0 +1,4 @@
+RETURN EXISTS {
+  MATCH (:Run {name: $name})-[:RANKED|USED]->(node)
+  WHERE node.genesift_retired OR node.state = 'removed' OR node.sources = []
+} AS holds

@@ -1,0 +1,2 @@
+MATCH (run:Run {name: $name})
+SET run.number = $number

@@ -1,0 +1,1 @@
+CREATE CONSTRAINT genesift_marker IF NOT EXISTS FOR (n:Genesift) REQUIRE n.name IS UNIQUE

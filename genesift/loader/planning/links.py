@@ -1,0 +1,113 @@
+"""From a source's rows to its relationships, given the genes and the terms."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from pandas.api.extensions import ExtensionArray
+
+from genesift.arrays import Integers
+from genesift.genes.catalogue import Catalogue
+from genesift.genes.resolver import FAILURES, Matches
+from genesift.loader.rows import Rows
+from genesift.model.kinds import KINDS, Link, Shape
+from genesift.model.source import Source
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """The gene that each row names on one side, as a position among the `genes`."""
+
+    matches: Matches
+    genes: pd.Index
+
+    @classmethod
+    def of(cls, ids: pd.DataFrame, catalogue: Catalogue) -> "Side":
+        return cls(catalogue.resolver.resolve(ids), catalogue.genes.index)
+
+
+@dataclass(frozen=True, eq=False)
+class Linked:
+    """A source's `links`, and its `sets` by id if it has any."""
+
+    links: pd.DataFrame
+    sets: pd.DataFrame | None = None
+
+
+def link_rows(source: Source, rows: Rows, sides: Mapping[str, Side], terms: Mapping[str, str]) -> Linked:
+    """`terms` maps current and former ids to current ones. The rows that make no link are dropped, with the reason."""
+    kind = KINDS[source.kind]
+    drop_unmatched(rows, sides)
+    sets = None
+    if kind.shape is Shape.PAIRS:
+        _one_row_a_pair(rows, kind.link)
+    elif kind.shape is Shape.ANNOTATIONS:
+        _one_row_a_term(rows, kind.link, terms)
+    elif kind.shape is Shape.SETS:
+        sets = _one_row_a_member(rows, source)
+    else:
+        rows.drop(_repeats(rows.frame["a"], rows.frame["b"]), "repeated")
+    ends: list[ExtensionArray] = [
+        pd.Categorical.from_codes(rows.frame[name].to_numpy(), side.genes) for name, side in sides.items()
+    ]
+    links = {"start": ends[0], "end": ends[1] if len(ends) > 1 else rows.frame["node"].array}
+    return Linked(pd.DataFrame(links | {name: rows.frame[name].array for name in kind.link.properties}), sets)
+
+
+def drop_unmatched(rows: Rows, sides: Mapping[str, Side]) -> None:
+    """Put each side's gene in a column of the side's name, and drop the rows that lack one."""
+    rows.frame = rows.frame.assign(**{name: side.matches.gene for name, side in sides.items()})
+    for code, reason in FAILURES.items():
+        rows.drop(rows.frame[list(sides)].eq(code).any(axis=1), reason)
+
+
+def ontology_links(terms: pd.DataFrame, link: Link) -> pd.DataFrame:
+    ends = terms.set_index("id")[link.column].explode().dropna()
+    pairs = pd.DataFrame({"start": ends.index, "end": ends.to_numpy()}).drop_duplicates()
+    return pairs[pairs["end"].isin(terms["id"])].astype("category")
+
+
+def term_lookup(terms: pd.DataFrame) -> dict[str, str]:
+    """From a term's current or former id to the current one."""
+    former = terms["alt_ids"].explode().dropna()
+    return dict(zip(former, former.index, strict=True)) | {term: term for term in terms.index}
+
+
+def _one_row_a_pair(rows: Rows, link: Link) -> None:
+    rows.drop(rows.frame["a"] == rows.frame["b"], "self-loop")
+    if "weight" in rows.frame:
+        rows.frame = rows.frame.iloc[np.argsort(-rows.frame["weight"].to_numpy(), kind="stable")]
+    else:
+        rows.frame = rows.frame.assign(weight=1.0)
+    if not link.directed:
+        a, b = rows.frame["a"].to_numpy(), rows.frame["b"].to_numpy()
+        rows.frame = rows.frame.assign(a=np.minimum(a, b), b=np.maximum(a, b))
+    rows.drop(_repeats(rows.frame["a"], rows.frame["b"]), "pair listed again (the larger weight is kept)")
+
+
+def _one_row_a_term(rows: Rows, link: Link, terms: Mapping[str, str]) -> None:
+    rows.frame = rows.frame.assign(node=rows.frame[link.column].map(terms).astype("category"))
+    rows.drop(rows.frame["node"].isna(), "term is obsolete, or newer than the ontology")
+    if "evidence" in rows.frame:  # Any evidence beats an electronic annotation.
+        rows.frame = rows.frame.iloc[np.argsort(rows.frame["evidence"].isin(["IEA"]).to_numpy(), kind="stable")]
+    rows.drop(_repeats(rows.frame["gene"], rows.frame["node"].cat.codes), "gene and term listed again")
+
+
+def _one_row_a_member(rows: Rows, source: Source) -> pd.DataFrame:
+    """Returns the sets."""
+    kind = KINDS[source.kind]
+    names = rows.frame[kind.link.column].astype("category").cat.remove_unused_categories()
+    rows.frame = rows.frame.assign(
+        node=names.cat.rename_categories(lambda name: f"{source.species}:{source.name}:{name}")
+    )
+    rows.drop(_repeats(rows.frame["gene"], rows.frame["node"].cat.codes), "repeated")
+    first = rows.frame.drop_duplicates("node")
+    sets = first[[kind.link.column, *kind.properties]].set_index(first["node"].astype(object).rename("id"))
+    about = {"collection": source.name, "species": source.species, "source": source.id}
+    return sets.rename(columns={kind.link.column: "name"}).assign(**about)
+
+
+def _repeats(first: pd.Series, second: pd.Series) -> np.ndarray:
+    keys: Integers = first.to_numpy(np.int64) << 32 | second.to_numpy(np.int64)
+    return np.asarray(pd.Series(keys).duplicated())
