@@ -31,6 +31,10 @@ class Turn:
                 "The connection to Neo4j was lost, and nothing was changed. Run the command again."
             ) from error
 
+    def end(self) -> None:
+        with suppress(DriverError, Neo4jError):  # A lost connection has ended it already.
+            self._transaction.close()
+
 
 @contextmanager
 def take_turn(connection: Connection) -> Iterator[Turn]:
@@ -42,13 +46,8 @@ def take_turn(connection: Connection) -> Iterator[Turn]:
         waiting.start()
         try:
             transaction = session.begin_transaction(timeout=0)
-            held.callback(_end, transaction)
+            held.callback((turn := Turn(transaction)).end)
             transaction.run(cypher("load/take_turn")).consume()
         finally:
             waiting.cancel()
-        yield Turn(transaction)
-
-
-def _end(transaction: neo4j.Transaction) -> None:
-    with suppress(DriverError, Neo4jError, OSError):  # The offline importer has restarted the server meanwhile.
-        transaction.close()
+        yield turn

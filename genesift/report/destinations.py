@@ -27,10 +27,11 @@ class Content:
     endings: str
     advice: str
     begins: str
+    is_table: bool = False
 
     def is_in(self, path: Path) -> bool:
         try:
-            head = "\n".join(Document.sheets_of(path)[0].head[:50])
+            head = "\n".join(Document.sheets_of(path)[0].head[:50]) if self.is_table else _start_of(path)
         except GenesiftError:
             return False
         return re.match(self.begins, head, re.DOTALL) is not None
@@ -39,7 +40,7 @@ class Content:
 def table_of(name: str, columns: Sequence[str] = ()) -> Content:
     """A table that starts with these columns. Without any, it could be whichever table."""
     begins = "[\t,]".join(columns) + r"\b" if columns else r"(?!<)[^\0]*$"
-    return Content(name, rf"\.xlsx|(\.(tsv|csv|txt|tab))?{COMPRESSED}", ".tsv, .csv or .xlsx", begins)
+    return Content(name, rf"\.xlsx|(\.(tsv|csv|txt|tab))?{COMPRESSED}", ".tsv, .csv or .xlsx", begins, is_table=True)
 
 
 RANKING = table_of("a ranking", ["rank", "gene", "score"])
@@ -131,6 +132,11 @@ def draft_of(path: Path) -> Iterator[Path]:
             draft.touch()
             shutil.copymode(path, draft)
         yield draft
+
+
+def _start_of(path: Path) -> str:
+    with path.open(encoding="utf-8", errors="replace") as file:
+        return file.read(4096)
 
 
 def _flattened(values: Iterable[object]) -> Iterator[object]:

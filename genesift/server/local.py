@@ -23,6 +23,7 @@ from genesift.server.settings import Ports, configuration, free_ports, ports_in
 
 START_SECONDS = 900  # Recovery after a crash in a large load takes minutes.
 POLL_SECONDS = 0.05
+AFTER_BOLT_SECONDS = 10  # From when Bolt answers, the rest of a start takes a second or two.
 
 
 class LocalServer:
@@ -73,6 +74,7 @@ class LocalServer:
         with self.lock:
             if not (process := self.process() or self._adopt_orphan()):
                 return False
+            self._let_start_finish(process)
             ask_to_exit(process)
             with progress("Stopping Neo4j (the first stop also prepares faster starts)"):
                 while self.process():
@@ -160,6 +162,14 @@ class LocalServer:
                     cause = causes[-1][:300] if causes else "it wrote nothing."
                     raise GenesiftError(f"Neo4j did not start: {cause}\nIts log is {self.console}.")
                 time.sleep(POLL_SECONDS)
+
+    def _let_start_finish(self, process: psutil.Process) -> None:
+        """Neo4j shuts down cleanly only once it has logged the end of its start. That log may have been deleted."""
+        deadline = process.create_time() + START_SECONDS
+        while self.process() and "INFO  Started." not in _text_of(self.console) and time.time() < deadline:
+            if speaks_bolt(self.ports.bolt):
+                deadline = min(deadline, time.time() + AFTER_BOLT_SECONDS)
+            time.sleep(10 * POLL_SECONDS)
 
     def _adopt_orphan(self) -> psutil.Process | None:
         """Find a server whose starter was killed before it could record the pid."""

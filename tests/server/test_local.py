@@ -160,7 +160,9 @@ def test_the_server_is_found_and_stopped_without_its_log_or_its_state(toy, cli, 
     server.console.unlink()
     (server.folder / "state.json").unlink()
     assert len(cli("sources").table) == 3
+    monkeypatch.setattr("genesift.server.local.AFTER_BOLT_SECONDS", 1)
     assert "Neo4j stopped" in cli("db", "stop").out
+    monkeypatch.undo()
 
     # What killed commands left goes at the next start, which does not need to see our marker on the child.
     leftovers = [server.scratch_beside(server.folder.parent / "backup.dump"), server.scratch, server.next_data]
@@ -170,6 +172,8 @@ def test_the_server_is_found_and_stopped_without_its_log_or_its_state(toy, cli, 
         patch.setattr(LocalServer, "process", lambda self: None)
         server.start()
     assert not any(folder.exists() for folder in leftovers)
+    server.stop()
+    assert "Stopping..." in server.console.read_text()
     assert len(toy.sources()) == 3
 
 

@@ -12,7 +12,7 @@ import pandas as pd
 from genesift.errors import GenesiftError
 from genesift.graph import loads, runs, schema
 from genesift.graph.snapshot import Snapshot
-from genesift.graph.turn import Turn
+from genesift.graph.turn import Turn, take_turn
 from genesift.loader import knowledge
 from genesift.loader.document import Document
 from genesift.loader.knowledge.options import Options
@@ -152,31 +152,40 @@ def _repeats(source: Source, other: Source, request: LoadRequest) -> bool:
 
 
 def _write(db: Session, turn: Turn, changes: Sequence[Change]) -> None:
-    if not changes:
-        return
-    imported = _import(db, changes)
-    if not schema.is_complete(db.connection):
-        methods = {name: method().parts for family in FAMILIES.values() for name, method in family.methods.items()}
-        schema.create(db.connection, runs.property_names(methods))
-    for change in changes:
-        if not imported:
-            for source in db.snapshot().sources:
-                if source.state == "incomplete" and source.key == change.source.key:
-                    loads.retire(db.connection, Change(source))
-            clear_retired(db)
-            loads.stage(db.connection, change)
-            turn.confirm()
-        loads.switch(db.connection, change)
-        tell_of_patches(change)
-
-
-def _import(db: Session, changes: Sequence[Change]) -> bool:
-    """Use the offline importer, where there is much to write and the local database is still empty."""
     if db.remote or sum(change.link_count for change in changes) < BULK_LINKS or not schema.is_empty(db.connection):
-        return False
+        for change in changes:
+            _stage(db, change)
+            _switch(db, turn, change)
+        return
     from genesift.graph.bulk import import_arguments
     from genesift.server.store import import_files
 
+    # There is much to write and the local database is empty, so the offline importer is quicker. It stops the server.
+    turn.end()
     import_files(db.server, lambda folder: import_arguments(changes, folder))
-    db.connection("schema/unique_marker")
-    return True
+    with take_turn(db.connection) as next_turn:
+        _complete_schema(db)
+        for change in changes:
+            _switch(db, next_turn, change)
+
+
+def _stage(db: Session, change: Change) -> None:
+    """What an interrupted load of the same source left goes first."""
+    _complete_schema(db)
+    for source in db.snapshot().sources:
+        if source.state == "incomplete" and source.key == change.source.key:
+            loads.retire(db.connection, Change(source))
+    clear_retired(db)
+    loads.stage(db.connection, change)
+
+
+def _switch(db: Session, turn: Turn, change: Change) -> None:
+    turn.confirm()
+    loads.switch(db.connection, change)
+    tell_of_patches(change)
+
+
+def _complete_schema(db: Session) -> None:
+    if not schema.is_complete(db.connection):
+        methods = {name: method().parts for family in FAMILIES.values() for name, method in family.methods.items()}
+        schema.create(db.connection, runs.property_names(methods))
