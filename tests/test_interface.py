@@ -21,7 +21,7 @@ from genesift.ranking.registry import MODULES, NETWORK
 from genesift.workflows.shipped_parameters import ModuleParameters, NetworkParameters
 
 PACKAGE = Path(genesift.__file__).parent
-METHODS = {name: method for name, method in vars(Genesift).items() if not name.startswith("_")}
+METHODS = {name: getattr(Genesift, name) for name in vars(Genesift) if not name.startswith("_")}
 TABLE = pd.DataFrame(
     {"gene": ["TP53", "MYC", "EGFR", "KRAS"], "log2fc": [3, -1, 0.5, 2], "pvalue": [1e-5, 0.01, 0.6, 0.02]}
 )

@@ -166,9 +166,18 @@ class Catalogue:
         matches = replace(self, genes=self.genes[is_target]).resolver.resolve(loose[["ensembl", "symbol"]])
         return replace(self, genes=self.genes.drop(loose.index[matches.found]))
 
+    def with_id_maps(self, tables: tuple[GeneTable, ...]) -> "Catalogue":
+        """These genes with other tables, which differ from the present ones in their id maps alone."""
+        return self._sharing(replace(self, tables=tables), "_own_names", "_placements")
+
     def with_tables(self, tables: tuple[GeneTable, ...]) -> "Catalogue":
         """These genes with further tables, from which they get their positions on the default assembly."""
-        return replace(self, tables=tables)._positioned()
+        return self._sharing(self._sharing(replace(self, tables=tables), "_own_names")._positioned(), "_own_names")
+
+    def _sharing(self, other: "Catalogue", *cached: str) -> "Catalogue":
+        """Hand over cached properties that are slow to work out, and the same for the other catalogue."""
+        vars(other).update({name: getattr(self, name) for name in cached})
+        return other
 
     def _positioned(self) -> "Catalogue":
         genes = self.genes.assign(start=None, end=None)

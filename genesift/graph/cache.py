@@ -1,6 +1,6 @@
 """Pulled subgraphs and prepared kernels, kept in the user's private folder between commands.
 
-A file is a stamp, a checksum, and MessagePack in which arrays are in NumPy's format and tables in Arrow's.
+A file is a stamp, a checksum, and MessagePack in which arrays are raw numbers and tables are in Arrow's format.
 It names no class of ours, and reading it runs no code.
 """
 
@@ -38,7 +38,7 @@ def cached(folder: Path, key: object, version: str, kind: type[T], compute: Call
     The cache only saves time: a file that cannot be read is a miss, and one that cannot be written is done without.
     """
     path, stamp = folder / f"{_digest(key).hex()}.cache", _digest((version, LAYOUT, __version__))
-    with suppress(OSError, ValueError), path.open("rb") as file:
+    with suppress(OSError, TypeError, ValueError), path.open("rb") as file:
         if file.read(len(stamp)) == stamp:
             checksum, content = file.read(4), file.read()
             if checksum == _checksum(content):
@@ -72,10 +72,9 @@ def _decoded(content: bytes | memoryview, kind: type[T]) -> T:
 def _extension(value: Any) -> msgspec.msgpack.Ext:
     if isinstance(value, csr_array):
         return msgspec.msgpack.Ext(SPARSE, _encoded([value.data, value.indices, value.indptr, value.shape]))
-    sink = io.BytesIO()
     if isinstance(value, np.ndarray):
-        np.save(sink, value, allow_pickle=False)
-        return msgspec.msgpack.Ext(ARRAY, sink.getbuffer())
+        return msgspec.msgpack.Ext(ARRAY, _encoded([value.dtype.str, value.shape, value.tobytes()]))
+    sink = io.BytesIO()
     table = value if isinstance(value, pa.Table) else pa.Table.from_pandas(value, preserve_index=False, nthreads=1)
     with pa.ipc.new_stream(sink, table.schema) as stream:
         stream.write_table(table)
@@ -87,7 +86,8 @@ def _from_extension(code: int, content: memoryview) -> Any:
         *arrays, shape = _decoded(content, list)
         return csr_array(tuple(arrays), shape=tuple(shape))
     if code == ARRAY:
-        return np.load(io.BytesIO(content), allow_pickle=False)
+        dtype, shape, numbers = _decoded(content, tuple[str, tuple[int, ...], memoryview])
+        return np.frombuffer(numbers, dtype).reshape(shape).copy()
     table = pa.ipc.open_stream(bytes(content)).read_all()  # The copy aligns the columns in memory.
     return table if code == TABLE else pd.DataFrame(table.to_pandas(use_threads=False))
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from genesift.report.destinations import draft_of
 
-FORMULA = re.compile(r"^(?=[=+@\t\r]|-.)")
+FORMULA = re.compile(r"^(?=[=+@\t\r]|-(?s:.))")
 ESCAPES = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -83,8 +83,12 @@ def _substituted(table: pd.DataFrame, pattern: re.Pattern[str], replacement: str
     def clean(value: object) -> object:
         return pattern.sub(replacement, cell) if isinstance(cell := as_cell(value), str) else cell
 
-    def needs_it(column: pd.Series) -> bool:
-        return column.dtype == object or any(map(pattern.search, column.dropna().astype(str).unique()))
+    def may_change(column: pd.Series) -> bool:
+        """Few columns do, and one search of all their text is quicker than one of each cell."""
+        cells = column.dropna().to_numpy(dtype=object)
+        if pd.api.types.infer_dtype(cells) != "string":
+            return bool(len(cells))
+        return re.search(f"(?m){pattern.pattern}", "\n".join(cells)) is not None
 
     texts = [str(name) for name, kind in table.dtypes.items() if not pd.api.types.is_numeric_dtype(kind)]
-    return table.assign(**{name: table[name].astype(object).map(clean) for name in texts if needs_it(table[name])})
+    return table.assign(**{name: table[name].astype(object).map(clean) for name in texts if may_change(table[name])})

@@ -86,8 +86,8 @@ class Request(Spec):
     @property
     def settings(self) -> dict[str, Any]:
         """The options that are off their defaults, other than files."""
-        files = {each.name for each in self.declared() if each.domain.is_file}
-        return {name: self.asked[name] for name in self.given() if name not in (*NOT_SETTINGS, *files)}
+        given = set(self.given()) - {each.name for each in self.declared() if each.domain.is_file}
+        return {name: value for name, value in self.asked.items() if name in given}
 
 
 def check_names(given: Mapping[str, object], known: Sequence[str]) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
 
 from filelock import FileLock
 
@@ -15,11 +15,12 @@ from genesift.errors import GenesiftError
 from genesift.folders import home_folder, private_folder
 from genesift.graph import runs, schema
 from genesift.graph.connection import REMOTE_PATIENCE, Address, Connection, GraphChanged
-from genesift.graph.pulls import Pulls
-from genesift.graph.snapshot import Snapshot
 from genesift.graph.turn import Turn, take_turn
 from genesift.graph.version import knowledge_version
 from genesift.server.local import LocalServer
+
+if TYPE_CHECKING:
+    from genesift.graph.snapshot import Snapshot
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -79,8 +80,11 @@ class Session:
             self._connection = connection
         return self._connection
 
-    def snapshot(self, refresh: bool = False) -> Snapshot:
+    def snapshot(self, refresh: bool = False) -> "Snapshot":
         """The knowledge as it is now. With `refresh`, nothing that was pulled before is used."""
+        from genesift.graph.pulls import Pulls
+        from genesift.graph.snapshot import Snapshot
+
         connection = self.connection
         if refresh:
             self.forget()
@@ -101,7 +105,7 @@ class Session:
     def was_given(self, sha256: str) -> bool:
         """Whether a file with this checksum is an input of a stored run, or a loaded source."""
         inputs = {digest for run in runs.stored(self.connection) for digest in run.details.inputs.values()}
-        return sha256 in inputs | {source.sha256 for source in self.snapshot().sources}
+        return sha256 in inputs | {record["source"]["sha256"] for record in self.connection("pull/sources")}
 
     def forget(self) -> None:
         """Drop all that was pulled, so that it is pulled again."""

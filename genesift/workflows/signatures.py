@@ -3,8 +3,8 @@
 import inspect
 import textwrap
 from collections.abc import Callable
-from dataclasses import fields
-from functools import wraps
+from dataclasses import dataclass, fields
+from functools import cached_property, wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from genesift.errors import Message
@@ -29,14 +29,29 @@ def takes(request: Callable[P, R]) -> Callable[[Callable[[S, R], T]], Callable[C
         def call(self: S, /, *positional: P.args, **named: P.kwargs) -> T:
             return method(self, kind.of(*positional, **named))
 
-        plain = inspect.signature(method)
-        vars(call)["__signature__"] = plain.replace(parameters=[plain.parameters["self"], *_arguments(kind)])
-        call.__doc__ = inspect.cleandoc(method.__doc__ or "").replace(
-            "Returns\n", f"{_described(kind)}\n\nReturns\n", 1
-        )
-        return call
+        return cast(Callable[Concatenate[S, P], T], _DescribedOnUse(call, kind))
 
     return decorate
+
+
+@dataclass
+class _DescribedOnUse:
+    """A method whose signature and docstring are made at its first use, since that imports the ranking methods."""
+
+    call: Callable[..., Any]
+    kind: type[Request]
+
+    def __get__(self, instance: object, owner: type) -> Any:
+        return self._described.__get__(instance, owner)
+
+    @cached_property
+    def _described(self) -> Callable[..., Any]:
+        plain = inspect.signature(vars(self.call)["__wrapped__"])
+        arguments = [plain.parameters["self"], *_arguments(self.kind)]
+        vars(self.call)["__signature__"] = plain.replace(parameters=arguments)
+        summary, returns, rest = inspect.cleandoc(vars(self.call)["__wrapped__"].__doc__).partition("Returns\n")
+        self.call.__doc__ = f"{summary}{_parameters_section(self.kind)}\n\n{returns}{rest}"
+        return self.call
 
 
 def checked(method: Callable[P, T]) -> Callable[P, T]:
@@ -72,7 +87,7 @@ def _arguments(kind: type[Request]) -> list[inspect.Parameter]:
     return sorted(typed, key=lambda each: each.kind)
 
 
-def _described(kind: type[Request]) -> str:
+def _parameters_section(kind: type[Request]) -> str:
     types, lines = _types(kind), ["Parameters", "----------"]
     for each in kind.offered():
         help = str(Message(each.help_with_default))

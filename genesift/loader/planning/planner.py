@@ -122,17 +122,20 @@ class Planner:
         return change
 
     def _with_new_genes(self, change: Change, taxon: int, after: list[Source]) -> Change:
-        old, new = self.library.derived(taxon, self.sources), self.library.derived(taxon, after)
-        genes, nodes = reconcile(self.library.nodes(taxon), old, new)
-        change = replace(change, genes=genes)
+        if change.source.kind == "ids" and _has_catalogue(taxon, after):  # An id map changes no listed gene.
+            old, nodes = self.catalogue(taxon), self.library.nodes(taxon)
+            new = present = old.with_id_maps(self.library.tables(taxon, after))
+        else:
+            old, new = self.library.derived(taxon, self.sources), self.library.derived(taxon, after)
+            genes, nodes = reconcile(self.library.nodes(taxon), old, new)
+            change, present = replace(change, genes=genes), Catalogue.of_nodes(taxon, nodes, new.tables)
         for source in self._linked_to(taxon, after):
             if source.id != change.source.id:
                 before, now = self._sides(source, {taxon: old}), self._sides(source, {taxon: new})
-                is_same = all(names_the_same_genes(before[side], now[side], genes.successors) for side in now)
+                is_same = all(names_the_same_genes(before[side], now[side], change.genes.successors) for side in now)
                 if not is_same or source.id in self.library.written:
                     change = self._with_patch(change, source, before, now, after)
-        self.library.gene_nodes[taxon] = nodes
-        self._catalogues[taxon] = Catalogue.of_nodes(taxon, nodes, new.tables)
+        self.library.gene_nodes[taxon], self._catalogues[taxon] = nodes, present
         return change
 
     def _with_patch(

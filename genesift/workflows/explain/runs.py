@@ -6,7 +6,6 @@ from pathlib import PurePath
 import pandas as pd
 
 from genesift.errors import GenesiftError
-from genesift.graph import loads
 from genesift.graph import runs as stored_runs
 from genesift.model.answer import Answer, Section
 from genesift.model.ranking import Ranking
@@ -39,8 +38,10 @@ def open_run(db: Session, name: str | Ranking | None) -> Ranking:
 
 def delete_run(db: Session, name: str) -> None:
     if stored_runs.delete(db.connection, _find(db, name)):
+        from genesift.graph.loads import sweep
+
         with db.turn_to_load():
-            loads.sweep(db.connection)
+            sweep(db.connection)
 
 
 def describe_run(ranking: Ranking) -> Answer:
