@@ -170,6 +170,15 @@ def test_an_old_run_reads_as_it_did_after_its_genes_got_new_ids(db, write, tmp_p
     assert db.explain("12").sentences == db.explain("BETA").sentences
 
 
+def test_a_gene_that_had_no_edges_in_a_run_gets_none_by_merging(db, write):
+    db.load("network", write("entrez_a\tentrez_b\n11\t12\n12\t13\n"), species="human")
+    db.rank_network(write("gene\tlog2fc\n12\t1\n13\t2\nOLD1\t9\n"), method="heat")
+    before = db.explain("12")["neighbours"]["contribution"].tolist()
+    db.load("genes", write(GENES))
+    assert db.explain("12")["neighbours"]["contribution"].tolist() == before
+    assert db.explain("OLD1").sentences[-1] == "It had no neighbours."
+
+
 def test_values_set_by_hand_outlast_other_loads(toy, write):
     toy.query("MATCH (gene:Gene {symbol: 'ALPHA'}) SET gene.start = 5, gene.name = 7", write=True)
     toy.query("MATCH ()-[edge {weight: 0.5}]->() SET edge.weight = 0.55", write=True)

@@ -83,7 +83,7 @@ def _edges_among(explainer: Explainer, ids: pd.Series) -> pd.DataFrame:
     if (chosen := explainer.network) is None:
         log.info("The run's network has changed, so the subnetwork is drawn from the present default")
         chosen = choose_network(snapshot, taxon, None)
-    positions = explainer.genes.positions(ids)
+    positions = explainer.positions(ids)
     own_ids, positions = ids.to_numpy()[positions >= 0], positions[positions >= 0]
     among = triu(chosen.network.adjacency[positions][:, positions]).tocoo()
     start, end = positions[among.row], positions[among.col]

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from genesift.arrays import Integers
 from genesift.errors import GenesiftError
 from genesift.genes.index import Genes
 from genesift.graph.connection import GraphChanged
@@ -44,8 +45,9 @@ class Explainer:
         if len(rows := table[table["gene"] == text]) == 1:
             return self.of_row(rows.iloc[0])
         gene = self.genes.find(text)
-        if len(rows := table[self.genes.positions(table["id"]) == gene]):
-            return self.of_row(rows.iloc[0])
+        for is_it in (table["id"].to_numpy() == self.genes.index[gene], self.genes.positions(table["id"]) == gene):
+            if is_it.any():
+                return self.of_row(table[is_it].iloc[0])
         symbol = self.genes.symbols[gene]
         return Answer([f"{symbol} was not ranked in this run: {self._why_not(text, symbol)}."])
 
@@ -67,17 +69,38 @@ class Explainer:
     @cached_property
     def network(self) -> ChosenNetwork | None:
         """The run's network, unless it has been removed or changed since."""
+        chosen = self._present_network
+        if chosen is None or self.ranking.run.details.family != NETWORK.name:  # Other runs keep no digests.
+            return chosen
+        return chosen if self._has_the_same_digest or self._only_ids_changed(chosen) else None
+
+    def positions(self, ids: pd.Series) -> Integers:
+        """Where the run's genes are now, or −1.
+
+        If the network is as it was, a gene that has since merged into one with edges had none in the run.
+        """
+        positions = self.genes.positions(ids)
+        if self._present_network and self._has_the_same_digest and self.genes.successors:
+            has_moved = self.genes.index.get_indexer(pd.Index(ids)) != positions
+            return np.where(has_moved & (self._present_network.network.degree[positions] > 0), -1, positions)
+        return positions
+
+    @cached_property
+    def _present_network(self) -> ChosenNetwork | None:
+        """What is loaded under the names of the run's networks."""
         run, settings = self.ranking.run, self.ranking.run.details.settings
         weights = EdgeWeights(**{each.name: settings.get(each.name, each.default) for each in EdgeWeights.declared()})
         try:
-            chosen = choose_network(self.snapshot, run.species, settings["networks"], weights)
+            return choose_network(self.snapshot, run.species, settings["networks"], weights)
         except GraphChanged:
             raise
         except GenesiftError:
             return None
-        return (
-            chosen if run.details.networks.items() <= chosen.digests.items() or self._only_ids_changed(chosen) else None
-        )
+
+    @property
+    def _has_the_same_digest(self) -> bool:
+        digests = self.ranking.run.details.networks
+        return self._present_network is not None and digests == self._present_network.digests
 
     @cached_property
     def _ranker(self) -> Ranker | None:
@@ -100,11 +123,11 @@ class Explainer:
     @cached_property
     def _response(self) -> Response:
         settings, stored = self.ranking.run.details.settings, self.ranking.tables["expression"]
-        measured, size = stored.set_axis(self.genes.positions(stored["id"])), len(self.genes.table)
+        measured, size = stored.set_axis(self.positions(stored["id"])), len(self.genes.table)
         log2fc, pvalue, statistic = over_all_genes(measured[measured.index >= 0], size)
         candidates = None
         if "candidates" in settings:
-            candidates = np.isin(np.arange(size), self.genes.positions(pd.Series(settings["candidates"])))
+            candidates = np.isin(np.arange(size), self.positions(pd.Series(settings["candidates"])))
         return Response(log2fc, pvalue, statistic, settings.get("measure"), settings.get("stat_threshold"), candidates)
 
     def _on_network(self, row: pd.Series) -> Answer:
@@ -114,7 +137,9 @@ class Explainer:
             sentences.append(f"That score is {row['z']:.1f} standard deviations from what shuffled values give it.")
         if pd.notna(row.get("pvalue")):
             sentences.append(f"By permutation, p = {row['pvalue']:.3g} and FDR = {row['fdr']:.3g}.")
-        gene = int(self.genes.positions(pd.Series([row["id"]]))[0])
+        gene = int(self.positions(pd.Series([row["id"]]))[0])
+        if gene < 0 and self._has_the_same_digest:
+            return Answer([*sentences, "It had no neighbours."])
         if self.network is None or gene < 0:
             return Answer([*sentences, "The network has changed since this run. Rank again to see its neighbours."])
         graph, response = self.network.network, self._response
