@@ -39,6 +39,11 @@ def pytest_addoption(parser):
     parser.addoption("--neo4j-5.26", action="store_true", dest="long_term", help="test against Neo4j 5.26")
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Compressed bytes hold the time, and both processes must give a test the same name."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
     """Two processes share the work, each with its own server. One of them gets all tests of the loaded data."""

@@ -17,7 +17,9 @@ from genesift.model.specs import Scale
 
 @dataclass(frozen=True)
 class Differential:
-    """`table` has a row for each input row: `mean`, `log2fc`, `pvalue`, `padj` and `statistic`.
+    """The result of testing each row of a matrix.
+
+    `table` has a row for each input row: `mean`, `log2fc`, `pvalue`, `padj` and `statistic`.
 
     `mean` is in normalised counts for DESeq2, and in log2 units for Cyber-T. `notes` are sentences for the
     user about everything that was changed or left out.

@@ -10,7 +10,10 @@ import pandas as pd
 
 @dataclass(frozen=True)
 class Assembly:
-    """`landmarks` gives the middle of a few genes, which lie at least 100 kb away on the species' other assembly."""
+    """A version of a genome, and how to recognise positions on it.
+
+    `landmarks` gives the middle of a few genes, which lie at least 100 kb away on the species' other assembly.
+    """
 
     name: str
     other_names: tuple[str, ...]

@@ -37,7 +37,9 @@ class GeneTable:
 
 @dataclass(frozen=True, eq=False)
 class Catalogue:
-    """`genes` is indexed by id and has the columns `PROPERTIES`. `tables` are in the order of loading.
+    """A species' genes, and the sources' tables that describe them.
+
+    `genes` is indexed by id and has the columns `PROPERTIES`. `tables` are in the order of loading.
 
     A gene that no catalogue lists is provisional: it came from a file that was loaded under its own ids.
     """

@@ -49,7 +49,10 @@ class Trust(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class GeneColumns:
-    """`ids` has the columns that were used, headed by their kind of id, and `matches` has each row's gene."""
+    """The columns that were chosen to name a file's genes.
+
+    `ids` has the columns that were used, headed by their kind of id, and `matches` has each row's gene.
+    """
 
     ids: pd.DataFrame
     matches: Matches

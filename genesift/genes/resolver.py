@@ -83,7 +83,9 @@ class Matches:
 
 @dataclass(frozen=True, eq=False)
 class Resolver:
-    """`names` has a row for each way to name a gene: `key` in upper case, `text`, `gene`, `match` and `map`.
+    """Finds the gene that an id names, among one species' genes.
+
+    `names` has a row for each way to name a gene: `key` in upper case, `text`, `gene`, `match` and `map`.
 
     Transcripts outnumber all other names and few files have them, so their rows are kept compressed, in
     `transcripts`, until an id starts with one of their `transcript_prefixes`, such as ENST.

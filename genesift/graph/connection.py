@@ -54,7 +54,10 @@ class Transaction:
 
 
 class Connection:
-    """`token` tells this connection from any other."""
+    """Runs the packaged queries. `patience` is for how many seconds a failure that may pass is tried again.
+
+    `token` tells this connection from any other.
+    """
 
     def __init__(self, address: Address, patience: float = LOCAL_PATIENCE) -> None:
         self.address, self.patience, self.token = address, patience, secrets.token_hex(8)

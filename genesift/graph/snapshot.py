@@ -26,7 +26,10 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, eq=False)
 class Edges:
-    """`digest` depends on the edges alone, not on which other genes there are."""
+    """One network, as a symmetric matrix over all genes.
+
+    `digest` depends on the edges alone, not on which other genes there are.
+    """
 
     adjacency: csr_array
     digest: str
@@ -42,7 +45,10 @@ class GeneSets:
 
 @dataclass(frozen=True, eq=False)
 class Annotations:
-    """`direct` is genes × terms, and `is_a` is terms × parents. `broader` also has the other links, as part_of."""
+    """A species' annotations, with their ontology.
+
+    `direct` is genes × terms, and `is_a` is terms × parents. `broader` also has the other links, as part_of.
+    """
 
     terms: pd.DataFrame
     direct: csr_array

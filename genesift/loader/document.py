@@ -41,7 +41,9 @@ SIDE_FILES = re.compile(r"chemtab|ptmtab|ptmrel|readme|__MACOSX|\.DS_Store|/$", 
 
 @dataclass(frozen=True)
 class Document:
-    """`name` is how messages refer to it. `first_line` numbers a part that was cut from a longer file.
+    """Text that can be read again and again, from whatever holds it.
+
+    `name` is how messages refer to it. `first_line` numbers a part that was cut from a longer file.
 
     `has_header` is set for tab-separated text that we wrote ourselves, whose layout need not be guessed.
     `column_numbers` is set where the user counts the columns differently, as in a sheet that has empty ones.

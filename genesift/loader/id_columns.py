@@ -21,7 +21,10 @@ MOST_NUMBER_COLUMNS = 10
 
 
 def id_columns(table: Table, among: Iterable[int] | None = None, chosen: str | int | None = None) -> Ids:
-    """`among` are the columns that have no other use, and `chosen` is the one that the user named."""
+    """Pick out the columns that could hold gene ids.
+
+    `among` are the columns that have no other use, and `chosen` is the one that the user named.
+    """
     if chosen is not None:
         return stated_ids(table, [table.chosen(chosen)])
     free = [position for position in (range(table.layout.width) if among is None else among) if table.sample(position)]

@@ -29,7 +29,9 @@ csv.field_size_limit(2 * MAX_LINE_LENGTH)
 
 @dataclass(frozen=True)
 class Layout:
-    """`header` is None where the table has none. `titles` counts the lines of text above the table.
+    """Where the table in a file starts, and how its lines are split.
+
+    `header` is None where the table has none. `titles` counts the lines of text above the table.
 
     `above` has the cells of the line over the header, where a supplement names its groups of columns.
     """

@@ -16,7 +16,9 @@ NAMING_COLUMNS = {"id", *(kind.link.column for kind in KINDS.values() if kind.sh
 
 @dataclass
 class Rows:
-    """`frame` is indexed by line. The ids of a row's gene are in columns such as `gene.symbol` or `a.entrez`.
+    """The rows that are still in, and those that were dropped, by reason.
+
+    `frame` is indexed by line. The ids of a row's gene are in columns such as `gene.symbol` or `a.entrez`.
 
     A plain list leaves those out, and has the columns that could hold its genes in `undecided`.
     """

@@ -29,7 +29,10 @@ CELL = pa.dictionary(pa.int32(), pa.string())
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`short_rows` maps a number of cells to the first line that has only so many."""
+    """A table's cells, with the line that each row is on.
+
+    `short_rows` maps a number of cells to the first line that has only so many.
+    """
 
     document: Document
     layout: Layout

@@ -15,7 +15,10 @@ class Section(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Answer:
-    """`answer["parts"]` is the table of the section with that key. Keys stay as they are, and titles may not."""
+    """Some sentences, and tables in sections.
+
+    `answer["parts"]` is the table of the section with that key. Keys stay as they are, and titles may not.
+    """
 
     sentences: Sequence[str]
     sections: Mapping[str, Section] = field(default_factory=dict)

@@ -59,7 +59,9 @@ class Patch(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Change:
-    """`links` are the source's own. Each table has the ids `start` and `end`, as categories, and the properties.
+    """All that is to be written for one source.
+
+    `links` are the source's own. Each table has the ids `start` and `end`, as categories, and the properties.
 
     `kept_rows` has, by source id, the checked rows to keep, from which the knowledge can be worked out again.
     """

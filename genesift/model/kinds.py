@@ -54,7 +54,9 @@ class Shape(Enum):
 
 @dataclass(frozen=True)
 class Kind:
-    """`properties` are those of the sets or terms that it makes. `options` names its `ReadingOptions`.
+    """A kind of knowledge that `load` takes.
+
+    `properties` are those of the sets or terms that it makes. `options` names its `ReadingOptions`.
 
     Rankings use one source of a kind that `has_default`, and all sources of any other.
     """

@@ -15,7 +15,10 @@ from genesift.model.species import name_of
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """`table` has every ranked gene, best first, and starts with the columns `rank`, `gene` and `score`."""
+    """A run with its tables.
+
+    `table` has every ranked gene, best first, and starts with the columns `rank`, `gene` and `score`.
+    """
 
     run: Run
     tables: Mapping[str, pd.DataFrame]

@@ -42,7 +42,10 @@ class Details:
 
 @dataclass(frozen=True)
 class Run:
-    """`name` is empty until the run is stored. `parameters` are the method's."""
+    """One ranking, without its tables.
+
+    `name` is empty until the run is stored. `parameters` are the method's.
+    """
 
     name: str
     method: str

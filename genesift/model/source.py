@@ -15,7 +15,9 @@ class SourceKey(NamedTuple):
 
 @dataclass(frozen=True)
 class Source:
-    """`state` is `incomplete` until the load has finished, then `ready`, and `retired` while it is deleted.
+    """A file that was loaded, or is being loaded.
+
+    `state` is `incomplete` until the load has finished, then `ready`, and `retired` while it is deleted.
 
     `options` describes the choices with which the file was read, and `terms` its terms of use.
     """

@@ -22,7 +22,10 @@ TEST_CITATIONS = {
 
 @dataclass(frozen=True, eq=False)
 class Contents:
-    """`explanations` is HTML by rank, already escaped. `volcano` has the measured genes, if there were any."""
+    """All that a report shows.
+
+    `explanations` is HTML by rank, already escaped. `volcano` has the measured genes, if there were any.
+    """
 
     run: Run
     tables: Mapping[str, pd.DataFrame]

@@ -46,7 +46,10 @@ NOT_SETTINGS = ("name", "replace_run", "store", "refresh", "method", "species", 
 
 @dataclass(frozen=True)
 class Request(Spec):
-    """`family` is set if the request also takes the parameters of that family's methods."""
+    """All that one command was asked.
+
+    `family` is set if the request also takes the parameters of that family's methods.
+    """
 
     family: ClassVar[Family[Any] | None] = None
 

@@ -38,6 +38,19 @@ def test_loads_from_two_machines_take_turns(toy, elsewhere, write):
         assert load.result().kept == 4
 
 
+def test_two_first_loads_at_once(db, write, tmp_path):
+    db.query("DROP CONSTRAINT genesift_marker IF EXISTS", write=True)
+    address = db.connection.address
+
+    def load(name):
+        with genesift.connect(address.uri, password=address.password, home=tmp_path / name) as own:
+            return own.load("network", write(NETWORK, f"{name}.txt"), name=name, species="human").kept
+
+    with ThreadPoolExecutor() as pool:
+        assert list(pool.map(load, "abc", timeout=120)) == [4, 4, 4]
+    assert one(db, "RETURN [COUNT { (:Gene) }, COUNT { ()-[:INTERACTS_WITH]->() }]") == [4, 12]
+
+
 def test_one_interrupt_stops_a_query_on_the_server_too(toy):
     slow = "UNWIND range(1, 1000000) AS a UNWIND range(1, 1000000) AS b RETURN sum(a % b) AS slow"
     command = [sys.executable, "-m", "genesift", "query", slow]

@@ -31,7 +31,10 @@ DEPTHS = ("[!.]*", "[!.]*/[!.]*", "[!.]*/[!.]*/[!.]*")
 
 @dataclass(frozen=True, eq=False)
 class _Sample:
-    """`counts` has a column for each way of counting strands. Only estimated counts have `lengths`."""
+    """One sample's file of counts.
+
+    `counts` has a column for each way of counting strands. Only estimated counts have `lengths`.
+    """
 
     ids: Ids
     counts: Floats

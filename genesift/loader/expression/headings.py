@@ -41,7 +41,10 @@ MOST_WORDS = 20
 
 @dataclass(frozen=True)
 class Heading:
-    """`stem` is the plain text that gave the role, such as `log2fc`, and `label` is the rest, such as `KO vs WT`."""
+    """What a column's heading says about its values.
+
+    `stem` is the plain text that gave the role, such as `log2fc`, and `label` is the rest, such as `KO vs WT`.
+    """
 
     role: Role
     stem: str

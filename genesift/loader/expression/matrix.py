@@ -25,7 +25,9 @@ HDF5_SIGNATURE = b"\x89HDF"
 
 @dataclass(frozen=True, eq=False)
 class Matrix:
-    """`values` is genes × samples. `fields` has a row for each sample, where the file describes them.
+    """Expression in each sample, before its ids are matched to genes.
+
+    `values` is genes × samples. `fields` has a row for each sample, where the file describes them.
 
     `lengths` has the effective length behind each value, where those are a quantifier's estimated counts.
     """

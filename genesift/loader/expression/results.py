@@ -21,7 +21,9 @@ from genesift.loader.table import Table, listed
 
 @dataclass(frozen=True, eq=False)
 class Results:
-    """`values` has `log2fc`, `pvalue`, `padj`, `statistic` and `mean`, NaN where unknown, for each row of `ids`.
+    """The results of one contrast, before its ids are matched to genes.
+
+    `values` has `log2fc`, `pvalue`, `padj`, `statistic` and `mean`, NaN where unknown, for each row of `ids`.
 
     `test` is set if we tested samples, and `contrast` if the file names the one that was read.
     """

@@ -25,7 +25,10 @@ REPLICATE = re.compile(r"(?i)[\s,;_.-]*\(?((biol(ogical)?[\s_.]*)?(rep(licate)?|
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """`columns` are the positions of the compared samples in the matrix."""
+    """Which samples are compared, and which of them are cases.
+
+    `columns` are the positions of the compared samples in the matrix.
+    """
 
     columns: Integers
     is_case: Flags
@@ -34,7 +37,10 @@ class Design:
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """`fields` is indexed by sample name. `columns` is each one's position in the matrix, or -1."""
+    """What is known of each sample, such as its group.
+
+    `fields` is indexed by sample name. `columns` is each one's position in the matrix, or -1.
+    """
 
     name: str
     fields: pd.DataFrame

@@ -36,7 +36,10 @@ class Linked:
 
 
 def link_rows(source: Source, rows: Rows, sides: Mapping[str, Side], terms: Mapping[str, str]) -> Linked:
-    """`terms` maps current and former ids to current ones. The rows that make no link are dropped, with the reason."""
+    """Make a source's links from its rows.
+
+    `terms` maps current and former ids to current ones. The rows that make no link are dropped, with the reason.
+    """
     kind = KINDS[source.kind]
     drop_unmatched(rows, sides)
     sets = None

@@ -24,7 +24,10 @@ MAX_LINKS = 50_000_000
 
 
 class Planner:
-    """`sources` are those that will be ready once the changes planned so far are written, oldest first."""
+    """Works out changes, and writes nothing.
+
+    `sources` are those that will be ready once the changes planned so far are written, oldest first.
+    """
 
     def __init__(self, sources: Sequence[Source], graph: Graph) -> None:
         self.sources = [source for source in sources if source.state == "ready"]

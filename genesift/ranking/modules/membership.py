@@ -18,7 +18,10 @@ class NoUsableModule(GenesiftError):
 
 @dataclass(frozen=True, eq=False)
 class Modules:
-    """`membership` is modules × genes, non-zero where the module holds the gene."""
+    """Named sets of genes.
+
+    `membership` is modules × genes, non-zero where the module holds the gene.
+    """
 
     names: tuple[str, ...]
     membership: sparse.csr_array

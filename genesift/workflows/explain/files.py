@@ -13,6 +13,7 @@ from genesift.notes import log
 from genesift.report import files
 from genesift.report.destinations import NETWORK, PAGE, RANKING, Content, destination
 from genesift.workflows.explain.gene import Explainer
+from genesift.workflows.explain.reopened import ReopenedRun
 from genesift.workflows.inputs.networks import choose_network
 from genesift.workflows.session import Session, consistent
 
@@ -25,7 +26,7 @@ def export(db: Session, out: str | os.PathLike[str], ranking: Ranking, top: int,
     path = _destination(db, out, NETWORK if is_network else EXPORTED_TABLE, ranking, overwrite)
     if is_network:
         genes = ranking.table.head(top)
-        files.write_graphml(path, genes, _edges_among(Explainer(db.snapshot(), ranking), genes["id"]))
+        files.write_graphml(path, genes, _edges_among(ReopenedRun(db.snapshot(), ranking), genes["id"]))
     elif path.suffix.lower() == ".xlsx":
         sheets = {name: ranking.tables[name] for name in ("genes", "modules", "unmatched") if name in ranking.tables}
         files.write_workbook(path, sheets | {"parameters": ranking.parameters, "sources": ranking.provenance})
@@ -64,26 +65,26 @@ def _destination(db: Session, out: str | os.PathLike[str], content: Content, ran
     return destination(out, content, overwrite, was_an_input=lambda sha256: sha256 in own or db.was_given(sha256))
 
 
-def _symbols(explainer: Explainer, ids: pd.Series) -> pd.Series:
+def _symbols(run: ReopenedRun, ids: pd.Series) -> pd.Series:
     """As the run has them. A gene that it did not rank has its present symbol, or else its id."""
-    positions = explainer.genes.positions(ids)
-    present = np.where(positions >= 0, np.append(explainer.genes.symbols, "")[positions], ids)
-    return ids.map(explainer.ranking.table.set_index("id")["gene"]).fillna(pd.Series(present, ids.index))
+    positions = run.genes.positions(ids)
+    present = np.where(positions >= 0, np.append(run.genes.symbols, "")[positions], ids)
+    return ids.map(run.ranking.table.set_index("id")["gene"]).fillna(pd.Series(present, ids.index))
 
 
-def _edges_among(explainer: Explainer, ids: pd.Series) -> pd.DataFrame:
+def _edges_among(run: ReopenedRun, ids: pd.Series) -> pd.DataFrame:
     """In the run's network or, if it had none or that has changed, in today's default."""
     snapshot, taxon, columns = (
-        explainer.snapshot,
-        explainer.ranking.run.species,
+        run.snapshot,
+        run.ranking.run.species,
         ["start", "end", "weight", "networks"],
     )
     if not snapshot.ready("network", taxon):
         return pd.DataFrame(columns=columns)
-    if (chosen := explainer.network) is None:
+    if (chosen := run.network) is None:
         log.info("The run's network has changed, so the subnetwork is drawn from the present default")
         chosen = choose_network(snapshot, taxon, None)
-    positions = explainer.positions(ids)
+    positions = run.positions(ids)
     own_ids, positions = ids.to_numpy()[positions >= 0], positions[positions >= 0]
     among = triu(chosen.network.adjacency[positions][:, positions]).tocoo()
     start, end = positions[among.row], positions[among.col]

@@ -1,25 +1,16 @@
 """Why a gene ranks where it does, from what its run stored."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from genesift.arrays import Integers
-from genesift.errors import GenesiftError
-from genesift.genes.index import Genes
-from genesift.graph.connection import GraphChanged
-from genesift.graph.snapshot import Snapshot
 from genesift.model.answer import Answer, Section
 from genesift.model.ranking import Ranking
-from genesift.model.specs import EdgeWeights
 from genesift.ranking import modules
-from genesift.ranking.network import Ranker, Response
 from genesift.ranking.network.response import MEASURE_NAMES
 from genesift.ranking.registry import MODULES, NETWORK
-from genesift.workflows.inputs.measurements import over_all_genes
-from genesift.workflows.inputs.networks import ChosenNetwork, choose_network
+from genesift.workflows.explain.reopened import ReopenedRun
 from genesift.workflows.session import Session, consistent
 
 OWN_VALUES = {"log2fc": "log2 ratio", "de_pvalue": "p", "statistic": "statistic"}
@@ -31,14 +22,10 @@ def explain(db: Session, gene: str, ranking: Ranking, top: int) -> Answer:
 
 
 @dataclass(frozen=True, eq=False)
-class Explainer:
-    snapshot: Snapshot
-    ranking: Ranking
-    top: int = 10
+class Explainer(ReopenedRun):
+    """`top` is how many neighbours to show."""
 
-    @cached_property
-    def genes(self) -> Genes:
-        return self.snapshot.genes(self.ranking.run.species)
+    top: int = 10
 
     def of_text(self, text: str) -> Answer:
         table = self.ranking.table
@@ -66,70 +53,6 @@ class Explainer:
         more = self._on_network(row) if details.family == NETWORK.name else self._in_modules(row)
         return Answer([*sentences, *more.sentences], {**sections, **more.sections})
 
-    @cached_property
-    def network(self) -> ChosenNetwork | None:
-        """The run's network, unless it has been removed or changed since."""
-        chosen = self._present_network
-        if chosen is None or self.ranking.run.details.family != NETWORK.name:  # Other runs keep no digests.
-            return chosen
-        return chosen if self._has_the_same_digest or self._only_ids_changed(chosen) else None
-
-    def positions(self, ids: pd.Series) -> Integers:
-        """Where the run's genes are now, or −1.
-
-        If the network is as it was, a gene that has since merged into one with edges had none in the run.
-        """
-        positions = self.genes.positions(ids)
-        if self._present_network and self._has_the_same_digest and self.genes.successors:
-            has_moved = self.genes.index.get_indexer(pd.Index(ids)) != positions
-            return np.where(has_moved & (self._present_network.network.degree[positions] > 0), -1, positions)
-        return positions
-
-    @cached_property
-    def _present_network(self) -> ChosenNetwork | None:
-        """What is loaded under the names of the run's networks."""
-        run, settings = self.ranking.run, self.ranking.run.details.settings
-        weights = EdgeWeights(**{each.name: settings.get(each.name, each.default) for each in EdgeWeights.declared()})
-        try:
-            return choose_network(self.snapshot, run.species, settings["networks"], weights)
-        except GraphChanged:
-            raise
-        except GenesiftError:
-            return None
-
-    @property
-    def _has_the_same_digest(self) -> bool:
-        digests = self.ranking.run.details.networks
-        return self._present_network is not None and digests == self._present_network.digests
-
-    @cached_property
-    def _ranker(self) -> Ranker | None:
-        """A user's own method, given as an object, is not in the registry, and so cannot be built again."""
-        run = self.ranking.run
-        return NETWORK.make(run.method, **run.parameters) if run.method in NETWORK.methods else None
-
-    def _only_ids_changed(self, chosen: ChosenNetwork) -> bool:
-        """A catalogue gives genes new ids, which changes a network's digest. The same scores show that it is all."""
-        files = {source.sha256 for source in self.ranking.run.details.sources}
-        if self._ranker is None or self._ranker.is_slow or any(each.sha256 not in files for each in chosen.sources):
-            return False
-        table = self.ranking.table
-        positions = self.genes.positions(table["id"])
-        if not (positions >= 0).any():
-            return False
-        scores = self._ranker.score(chosen.network, self._response)[positions, 0]
-        return np.allclose(scores[positions >= 0], table["score"][positions >= 0])
-
-    @cached_property
-    def _response(self) -> Response:
-        settings, stored = self.ranking.run.details.settings, self.ranking.tables["expression"]
-        measured, size = stored.set_axis(self.positions(stored["id"])), len(self.genes.table)
-        log2fc, pvalue, statistic = over_all_genes(measured[measured.index >= 0], size)
-        candidates = None
-        if "candidates" in settings:
-            candidates = np.isin(np.arange(size), self.positions(pd.Series(settings["candidates"])))
-        return Response(log2fc, pvalue, statistic, settings.get("measure"), settings.get("stat_threshold"), candidates)
-
     def _on_network(self, row: pd.Series) -> Answer:
         measured = [f"{label} {row[name]:.3g}" for name, label in OWN_VALUES.items() if pd.notna(row[name])]
         sentences = [f"Its own result: {', '.join(measured)}." if measured else "It was not measured."]
@@ -138,14 +61,14 @@ class Explainer:
         if pd.notna(row.get("pvalue")):
             sentences.append(f"By permutation, p = {row['pvalue']:.3g} and FDR = {row['fdr']:.3g}.")
         gene = int(self.positions(pd.Series([row["id"]]))[0])
-        if gene < 0 and self._has_the_same_digest:
+        if gene < 0 and self.has_the_same_digest:
             return Answer([*sentences, "It had no neighbours."])
         if self.network is None or gene < 0:
             return Answer([*sentences, "The network has changed since this run. Rank again to see its neighbours."])
-        graph, response = self.network.network, self._response
+        graph, response = self.network.network, self.response
         weights = graph.adjacency[[gene]].toarray()[0]
         sentences.append(f"It has {np.count_nonzero(weights):,} neighbours in {' + '.join(self.network.parts)}.")
-        if self._ranker is None or (shares := self._ranker.contributions(graph, response, gene)) is None:
+        if self.ranker is None or (shares := self.ranker.contributions(graph, response, gene)) is None:
             strongest = _largest(weights * np.nan_to_num(response.values[:, 0]), self.top)
             table = self._neighbours(gene, strongest, weights).drop(columns="value")
             section = Section("Its neighbours that respond most", table)
@@ -173,8 +96,8 @@ class Explainer:
         ]
         columns = {
             "gene": self.genes.symbols[others],
-            "value": self._response.values[others, 0],
-            "log2fc": self._response.log2fc[others, 0],
+            "value": self.response.values[others, 0],
+            "log2fc": self.response.log2fc[others, 0],
             "weight": np.where(weights[others] > 0, weights[others], np.nan),
         }
         return pd.DataFrame(columns | {"networks": behind})

@@ -17,7 +17,10 @@ VALUES = ["log2fc", "pvalue", "statistic"]
 
 @dataclass(frozen=True, eq=False)
 class Measurements:
-    """`values` has the columns `VALUES` and `padj`, and is indexed by position in `genes`."""
+    """One experiment's results, with one row for each gene that it measured.
+
+    `values` has the columns `VALUES` and `padj`, and is indexed by position in `genes`.
+    """
 
     genes: Genes
     values: pd.DataFrame
@@ -43,7 +46,7 @@ class Measurements:
 
 
 def over_all_genes(values: pd.DataFrame, size: int) -> np.ndarray:
-    """`VALUES` × genes, with NaN for the genes that were not measured."""
+    """An array with a row for each of `VALUES` and a column for every gene, NaN where it was not measured."""
     columns = np.full((len(VALUES), size), np.nan)
     columns[:, values.index] = values[VALUES].to_numpy().T
     return columns

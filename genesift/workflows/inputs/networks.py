@@ -19,7 +19,11 @@ from genesift.workflows.inputs.sources import choose_sources
 
 @dataclass(frozen=True, eq=False)
 class ChosenNetwork:
-    """`parts` are the sources' own matrices, after the cut. `digests` tell later whether any has changed."""
+    """The chosen networks, combined into one.
+
+    `parts` has each source's own matrix, without the edges below `min_score`. A run stores the `digests` of the edges,
+    to tell later whether a network has changed.
+    """
 
     network: Network
     sources: list[Source]

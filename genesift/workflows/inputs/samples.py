@@ -97,7 +97,10 @@ class Study:
 
 
 def read_study(expression: Any, options: Samples, notes: Notes) -> Study:
-    """`expression` stands for that of the options, which may have been an accession to download."""
+    """Read the samples of the two groups.
+
+    `expression` is passed apart from the options, since a GEO accession must first be turned into a file.
+    """
     if expression is None:
         raise GenesiftError("Give the matrix of samples with ‹expression›.")
     sheet_file, scale = None if options.samples is None else Document.of(options.samples, SHEET), options.scale

@@ -22,7 +22,10 @@ from genesift.workflows.session import Session
 
 @dataclass(frozen=True)
 class Fetched:
-    """`failed` maps a source's name to the reason. Fetching again tries only those."""
+    """The outcome of a fetch.
+
+    `failed` maps a source's name to the reason. Fetching again tries only those.
+    """
 
     loaded: list[Loaded]
     failed: dict[str, str]

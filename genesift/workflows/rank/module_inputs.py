@@ -66,7 +66,10 @@ class ModuleInputs:
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """`unmatched` has the ids that were not used, and `tests` names the test that the cohort went through."""
+    """The arrays that a module method ranks from.
+
+    `unmatched` has the ids that were not used, and `tests` names the test that the cohort went through.
+    """
 
     knowledge: Knowledge
     cohort: Cohort | None
