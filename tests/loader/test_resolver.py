@@ -19,7 +19,8 @@ def catalogue(*files):
         )
         for number, (kind, text) in enumerate([("genes", GENES), *files])
     ]
-    return Catalogue(9606).with_tables(tuple(tables))[0]
+    listing = tuple(table for table in tables if table.kind == "genes")
+    return Catalogue.listed_by(9606, listing).with_tables(tuple(tables))
 
 
 def resolved(known, **columns):

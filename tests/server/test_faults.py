@@ -15,7 +15,7 @@ from toy import HEAT, TABLE, one
 
 from genesift.errors import GenesiftError
 
-GENES, OLD, NEW = 12_000, 160_000, 210_000
+GENES, OLD, NEW = 12_000, 105_000, 130_000
 VICTIMS = ["command", pytest.param("server", marks=pytest.mark.local)]
 
 
