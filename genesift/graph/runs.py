@@ -43,7 +43,9 @@ def store(connection: Connection, ranking: Ranking, scores: Scores, replace_run:
             _empty(write, old)
         previous = write("runs/newest", method=run.method, species=run.species)
         if not scores.new_genes.empty:
-            change_genes(write, run.species, GeneChange(values=[scores.new_genes.assign(**{RETIRED: None})]))
+            # One of them may be there, retired, with values that an analyst set.
+            names = scores.new_genes.dropna(axis=1, how="all").assign(**{RETIRED: None})
+            change_genes(write, run.species, GeneChange(values=[names]))
         sources = [source.id for source in run.details.sources]
         write("runs/create", run=run_properties(named, number), attachments=attachments, sources=sources)
         if write("runs/rank_genes", name=named.name, **rows["genes"], **keys)[0]["written"] != len(scores.genes):

@@ -188,6 +188,15 @@ def test_values_set_by_hand_outlast_other_loads(toy, write):
     assert one(toy, "RETURN COUNT { ()-[{weight: 0.55}]->() }") == 1
 
 
+def test_a_retired_gene_that_a_run_brings_back_keeps_what_was_set_by_hand(db, write):
+    db.load("network", write(NETWORK), name="toy", species="human")
+    db.query("MATCH (gene:Gene {symbol: 'DELTA'}) SET gene.name = 'mine'", write=True)
+    db.load("network", write("ALPHA\tBETA\n"), name="toy", replace=True)
+    assert gene(db, "DELTA")["genesift_retired"]
+    db.rank_network(write(TABLE), method="heat", species="human")
+    assert {"name": "mine", "heat_rank": 1}.items() <= gene(db, "DELTA").items()
+
+
 def test_notes_on_relationships_outlast_a_replacement(toy, write):
     toy.query("MATCH ()-[edge:INTERACTS_WITH]->() WHERE edge.weight >= 0.5 SET edge.note = edge.weight", write=True)
     notes = (

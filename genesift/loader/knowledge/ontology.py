@@ -1,5 +1,6 @@
 """The Gene Ontology in OBO format."""
 
+import re
 from collections.abc import Iterator
 
 import pandas as pd
@@ -14,11 +15,11 @@ USED_TAGS = (
     "namespace:",
     "alt_id:",
     "is_a:",
-    "relationship: part_of ",
     "is_obsolete:",
     "replaced_by:",
     "data-version:",
 )
+PART_OF = re.compile(r"relationship:\s*part_of\s")
 
 
 def read_obo(document: Document, options: Options) -> Rows:
@@ -54,7 +55,7 @@ def _used_lines(document: Document, starts: list[int]) -> Iterator[str]:
     yield "format-version: 1.2"
     for number, line in document.lines():
         line = line.strip()
-        if line.startswith(USED_TAGS):
+        if line.startswith(USED_TAGS) or PART_OF.match(line):
             yield line
         elif line in ("[Term]", "[Typedef]", "[Instance]"):
             starts.extend([number] * (line == "[Term]"))
