@@ -16,7 +16,7 @@ from toy import HEAT, TABLE, one
 from genesift.errors import GenesiftError
 
 GENES, OLD, NEW = 12_000, 105_000, 130_000
-VICTIMS = ["command", pytest.param("server", marks=pytest.mark.local)]
+VICTIMS = ["command", pytest.param("server", marks=[pytest.mark.local, pytest.mark.slow])]
 
 
 def start(*arguments):
@@ -117,6 +117,7 @@ def test_output_to_a_full_disk_gets_a_message(toy, cli, write):
 
 
 @pytest.mark.local
+@pytest.mark.slow
 def test_a_full_disk_under_the_database_loses_nothing(files, write, tmp_path):
     from toy import GENES, NETWORK, scores
 
