@@ -154,7 +154,7 @@ class Lab:
         assert [mark for mark in self.marks if found.count(mark) != 1] == [], self.steps
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, 1, 104, 131])
 def test_any_sequence(db, write, seed, monkeypatch):
     lab = Lab(db, write, seed)
     for _ in range(30):

@@ -90,7 +90,8 @@ class Library:
         for count, table in enumerate(tables, 1):
             catalogue = catalogue.with_unknown(ids_of_side(table.frame, "gene"), [table.source])
             catalogue = replace(catalogue, tables=tables[:count]).without_duplicates()
-        for source in sources:
+        # The first spelling of a gene gives its id, so the order must not depend on which kind was loaded first.
+        for source in sorted(sources, key=lambda source: list(KINDS).index(source.kind)):
             if KINDS[source.kind].shape in (Shape.PAIRS, Shape.SETS, Shape.ANNOTATIONS):
                 for side in KINDS[source.kind].sides:
                     catalogue = catalogue.with_unknown(ids_of_side(self.rows(source), side), [source.id])
