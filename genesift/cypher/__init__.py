@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import LiteralString, NamedTuple, TypeAlias, cast
 
-from genesift.model.kinds import KINDS, LABELS, Link
+from genesift.model.kinds import LABELS, Link
 
 FOLDER = Path(__file__).parent
 
@@ -27,8 +27,7 @@ Query: TypeAlias = LiteralString | Filled
 def cypher(query: Query) -> LiteralString:
     """The text of a packaged query. Only a literal can name one, so no user's text becomes Cypher."""
     name, blanks = query if isinstance(query, Filled) else (query, {})
-    types = dict.fromkeys(link.type for kind in KINDS.values() for link in kind.links)
-    blanks = blanks | {"all_labels": "|".join(LABELS), "all_types": "|".join(types)}
+    blanks = blanks | {"all_labels": "|".join(LABELS)}
     return cast(LiteralString, re.sub(r"%(\w+)%", lambda blank: blanks[blank[1]], _text(name)))  # type: ignore[redundant-cast]
 
 
