@@ -1,4 +1,4 @@
-"""The tables of docs/accuracy.md. Preparing ridge's kernels takes most of the time.
+"""The knockouts and the hidden genes of docs/accuracy.md. Preparing ridge's kernels takes most of the time.
 
 uv run python benchmarks/accuracy.py DATA
 """
@@ -6,7 +6,7 @@ uv run python benchmarks/accuracy.py DATA
 from pathlib import Path
 
 import pandas as pd
-from harness import HUMAN, cohort, data_folder, load, scratch_database
+from harness import GENE_FEATURES, HUMAN, cohort, data_folder, load, scratch_database, show
 
 from genesift import Genesift
 
@@ -23,10 +23,6 @@ MOUSE = [
 ]
 CANCERS = ("PRAD", "LUAD", "LIHC")
 PREFERENCES = ["all", "candidates", "candidate-ones", "differential-ones"]
-
-
-def show(title: str, table: pd.DataFrame) -> None:
-    print(f"\n{title}\n{table.round(3).to_csv(index=False)}", flush=True)
 
 
 def manifest_of(data: Path) -> pd.DataFrame:
@@ -101,6 +97,9 @@ if __name__ == "__main__":
         load(db, data, HUMAN + MORE_HUMAN)
         load(db, data, MOUSE, "mouse")
         knockouts(db, manifest_of(data))
+        diseases(db, data)
+        other_diseases(db)
+        load(db, data, GENE_FEATURES)
         diseases(db, data)
         other_diseases(db)
         prostate(db, data)

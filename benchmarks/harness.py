@@ -12,6 +12,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import pandas as pd
+
 import genesift
 from genesift import Genesift
 
@@ -26,6 +28,18 @@ HUMAN = [
     ("modules", "knowledge/msigdb/c2.cp.v2023.1.Hs.symbols.gmt.gz", "pathways"),
     ("diseases", "knowledge/disease/intogen_2023-05-31.Compendium_Cancer_Genes.tsv.gz", "intogen"),
 ]
+GENE_FEATURES = [
+    ("tissues", "phenotype/gtex_v4_tissue_expression.tsv.gz", "gtex"),
+    ("constraint", "phenotype/constraint.tsv.gz", "gnomad"),
+    ("mouse-phenotypes", "phenotype/mgi_phenotypes.2019.gmt.gz", "mgi"),
+]
+# Nothing here is newer than October 2020, but for the genes' names and the structure of GO.
+OF_2020 = [
+    *HUMAN[:5],
+    ("modules", "knowledge/msigdb/c2.cp.v6.2.entrez.gmt.gz", "pathways"),
+    *GENE_FEATURES,
+    ("diseases", "phenotype/hpo_2020-10/gene_disease.derived.tsv.gz", "hpo"),
+]
 
 
 @dataclass(frozen=True)
@@ -36,7 +50,9 @@ class Cost:
 
 def data_folder(description: str) -> Path:
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("data", type=Path, help="the folder of real data sets, with knowledge/ and expression/")
+    parser.add_argument(
+        "data", type=Path, help="the folder of real data sets, with knowledge/, expression/ and phenotype/"
+    )
     return parser.parse_args().data.resolve()
 
 
@@ -62,6 +78,10 @@ def cohort(data: Path, cancer: str) -> dict[str, object]:
     stem = data / "expression" / "cohorts" / f"TCGA-{cancer}"
     files = {"expression": f"{stem}.counts.tsv.gz", "samples": f"{stem}.samples.tsv"}
     return files | {"case": "tumour", "control": "normal", "disease": "intogen:" + cancer.replace("LIHC", "HCC")}
+
+
+def show(title: str, table: pd.DataFrame) -> None:
+    print(f"\n{title}\n{table.round(3).to_csv(index=False)}", flush=True)
 
 
 def flags(options: dict[str, object]) -> list[str]:

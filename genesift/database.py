@@ -19,6 +19,7 @@ from genesift.workflows.session import Session
 from genesift.workflows.signatures import checked, takes
 
 if TYPE_CHECKING:
+    from genesift.evaluation.placings import Placings
     from genesift.workflows.benchmark.knockouts import KnockoutBenchmark
     from genesift.workflows.load.fetching import Fetched
     from genesift.workflows.load.files import Loaded
@@ -170,7 +171,7 @@ class Genesift(Session):
 
     @takes(requests.ModuleRequest)
     def rank_modules(self, request: requests.ModuleRequest) -> Ranking:
-        """Rank the genome from a disease's known genes, with or without a cohort of cases and controls.
+        """Rank the genome, or some candidates, from a disease's known genes, with or without a cohort.
 
         `method` is a name, with its parameters beside it, or a method such as `Mgogp(rounds=10)`.
 
@@ -440,6 +441,32 @@ class Genesift(Session):
         from genesift.workflows.benchmark.diseases import fit_consensus
 
         return fit_consensus(self, request)
+
+    @takes(requests.LaterGenesRequest)
+    def benchmark_later_genes(self, request: requests.LaterGenesRequest) -> "Placings":
+        """Give each phenotype's known genes, and see where the genes that were discovered later land.
+
+        Returns
+        -------
+        Placings
+            The `summary`, with a row for each method or control, and each later gene's `ranks`.
+        """
+        from genesift.workflows.benchmark.later_genes import benchmark_later_genes
+
+        return benchmark_later_genes(self, request)
+
+    @takes(requests.LaterGenesRequest)
+    def fit_on_later_genes(self, request: requests.LaterGenesRequest) -> str:
+        """Fit the weights of `consensus` on genes that were discovered later.
+
+        Returns
+        -------
+        str
+            The text of a file for the parameter `weights`.
+        """
+        from genesift.workflows.benchmark.later_genes import fit_on_later_genes
+
+        return fit_on_later_genes(self, request)
 
     @checked
     def backup(self, file: FilePath, *, replace: Flag = False) -> Path:

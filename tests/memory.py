@@ -24,12 +24,12 @@ class InMemory(Genesift):
             PlannedPulls(self.planner, changes), repr([each.source for each in changes]), home / "pulls"
         )
 
-    def plus(self, kind, file, name):
+    def plus(self, kind, file, name, species="human"):
         """Another database, which has this file too."""
         planner = Planner(self.planner.sources, EmptyGraph())
         planner.library.kept |= self.planner.library.kept
         planner.library.gene_nodes |= self.planner.library.gene_nodes
-        _, change = plan_load([], planner, LoadRequest(kind, file, name=name, species="human"))
+        _, change = plan_load([], planner, LoadRequest(kind, file, name=name, species=species))
         ready = replace(change, source=replace(change.source, state="ready"))
         return InMemory(self.home, planner, [*self.changes, ready])
 
@@ -65,7 +65,7 @@ class PlannedPulls:
         return self.planner.library.rows(source)
 
     def terms(self, ontology):
-        return self.planner.library.terms(ontology, self.sources()).reset_index()[["id", "name", "namespace"]]
+        return self.planner.library.terms(ontology, self.sources()).reset_index().drop(columns="source")
 
     def links(self, link, taxon, hidden):
         tables = (change.links[link] for change in self.changes.values() if link in change.links)

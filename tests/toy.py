@@ -58,6 +58,28 @@ is_obsolete: true
 id: part_of
 name: part of
 """
+TISSUES = """\
+#1.2
+4	3
+Name	Description	Brain - Cortex	Liver	Testis
+ENSG00000000011.5	ALPHA	255	0	1
+ENSG00000000011.5_PAR_Y	ALPHA	0	0	0
+ENSG00000000012.1	BETA	0	63	3
+ENSG00000000013.2	GAMMA	7	7	7
+"""
+CONSTRAINT = """\
+gene	gene_id	transcript	canonical	mane_select	lof.pLI	lof.oe_ci.upper	cds_length
+ALPHA	11	NM_1.1	true	false	0.1	1.5	900
+ALPHA	ENSG00000000011	ENST1	true	true	0.99	0.25	1200
+ALPHA	ENSG00000000011	ENST2	false	false	0.2	1.9	300
+BETA	ENSG00000000012	ENST3	true	false	NA	1.25	600
+"""
+GENOTYPES = """\
+Alpha<tm1Abc>/Alpha<tm1Abc>	Alpha<tm1Abc>	MGI:1	involves: 129S2/SvPas	MP:0000600	1234	MGI:10	MGI:100
+Beta<tm1>/Beta<tm2>	Beta<tm1>|Beta<tm2>	MGI:2|MGI:3	C57BL/6J	MP:0000017		MGI:20	MGI:200
+Old1<tm1>/Old1<+>	Old1<tm1>|Old1<+>	MGI:4	C57BL/6J	MP:0000017	1234	MGI:30	MGI:300
+Beta<a>/Beta<a>,Gamma<x>/Gamma<x>	Beta<tm1>|Gamma<x>	MGI:2|MGI:5	B6	MP:0000600	1234	MGI:20|MGI:40	MGI:400
+"""
 
 
 def scores(ranking):

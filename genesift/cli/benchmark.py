@@ -1,7 +1,8 @@
 """`benchmark`: how well the methods find genes that are known."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Option
 
@@ -13,23 +14,18 @@ from genesift.cli.printing import save, show
 from genesift.errors import GenesiftError
 from genesift.notes import log
 
+if TYPE_CHECKING:
+    from genesift.evaluation.placings import Placings
+
 app = App("Measure the methods' accuracy, beside controls.")
 
 Refit = Annotated[
     Path | None, text("Only fit the default method on these cases, and write a file for --weights.", "FILE")
 ]
-SHOWN = [
-    "method",
-    "measure",
-    "collection",
-    "n",
-    "auc",
-    "top10",
-    "top20",
-    "degree_auc",
-    "masked_auc",
-    "swapped_auc",
-]
+RanksOut = Annotated[Path | None, text("Write the summary, and beside it NAME.ranks.tsv.", "FILE")]
+SHOWN = ["method", "measure", "collection", "n", "auc", "sort_auc", "first", "sort_first"]
+SHOWN += ["genome_rank", "sort_genome_rank"]
+SHOWN_IF_PIPED = ("top10", "top20", "degree_auc", "masked_auc", "swapped_auc")
 
 
 @app.command_for("KnockoutRequest", lists_parameters=True)
@@ -61,7 +57,7 @@ def knockouts(
         return
     result = state.db.benchmark_knockouts(manifest, grid=assignments(grid), **options)
     varying = [name for name in ("parameters", "network", "preprocess") if result.summary[name].nunique() > 1]
-    show(result.summary[SHOWN + varying])
+    show(result.summary[[*SHOWN, *SHOWN_IF_PIPED, *varying]], piped_only=SHOWN_IF_PIPED)
     if out and ranks and curves:
         save(result.summary, out)
         save(result.ranks, ranks)
@@ -92,3 +88,42 @@ def diseases(
     show(table)
     if out:
         save(table, out)
+
+
+@app.command_for("LaterGenesRequest")
+def later_genes(
+    context: Context,
+    file: Annotated[Path, Argument(help="A row for each phenotype and gene, whose `set` is known or later.")],
+    parameters: option.Parameters = None,
+    out: RanksOut = None,
+    refit: Refit = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Give each phenotype's known genes, and score the genes that were discovered later."""
+    options = assignments(parameters, onto=context.obj)
+    outputs = Outputs(overwrite, [file, *options.values()])
+    _fit_or_show(
+        outputs,
+        refit,
+        out,
+        lambda: state.db.fit_on_later_genes(file, **options),
+        lambda: state.db.benchmark_later_genes(file, **options),
+    )
+
+
+def _fit_or_show(
+    outputs: Outputs, refit: Path | None, out: Path | None, fit: Callable[[], str], measure: "Callable[[], Placings]"
+) -> None:
+    from genesift.report.destinations import WEIGHTS
+    from genesift.report.files import write_text
+
+    refit, out = outputs.file(refit, WEIGHTS), outputs.table(out, "a benchmark's summary", "method", "control")
+    ranks = outputs.table(out and out.with_suffix(".ranks.tsv"), "a benchmark's ranks", "method", "case")
+    if refit:
+        write_text(refit, fit())
+        return
+    result = measure()
+    show(result.summary, piped_only=("control", *result.summary.filter(regex="_(low|high)$")))
+    if out and ranks:
+        save(result.summary, out)
+        save(result.ranks, ranks)

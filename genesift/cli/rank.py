@@ -101,7 +101,7 @@ def modules(
     parameters: option.Parameters = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Rank the genome from a disease's known genes, with or without a case and control cohort."""
+    """Find new genes from a disease's known ones, with or without a case and control cohort."""
     options = assignments(parameters, onto=context.obj)
     outputs = Outputs(overwrite, list(options.values()))
     out = outputs.ranking(out)
@@ -112,8 +112,6 @@ def modules(
         if file:
             save(rows, file)
     _finish(ranking, out, top)
-    novel = ranking.table[~ranking.table["known"]].head(10)
-    log.info("The best that are not known yet: %s", ", ".join(f"{row.gene} ({row.rank})" for row in novel.itertuples()))
 
 
 @top_level.command_for("DifferentialRequest")

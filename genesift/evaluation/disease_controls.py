@@ -17,7 +17,7 @@ RESTART = 0.5
 
 def controls(knowledge: Knowledge, cohort: Cohort | None) -> dict[str, Scorer]:
     """Each control that the sources at hand allow."""
-    ontology, network, counts = knowledge.ontology, knowledge.network, knowledge.counts()
+    ontology, network, counts = knowledge.ontology, knowledge.network, knowledge.counts
     found: dict[str, Scorer] = {}
     if cohort is not None:
         found["padj alone"] = lambda _: -cohort.padj
@@ -26,7 +26,7 @@ def controls(knowledge: Knowledge, cohort: Cohort | None) -> dict[str, Scorer]:
     if "modules" in counts:
         found["number of modules"] = lambda _: counts["modules"].to_numpy()
     if network is not None:
-        found["random walk with restart"] = lambda given: random_walk(network, given, RESTART)
+        found["random walk with restart"] = lambda given: random_walk(network, given[:, None] * 1.0, RESTART)[:, 0]
     if ontology is not None:
         found["mean S_FMS"] = lambda given: ontology.similarity(np.flatnonzero(given)).mean(axis=1)
     return found

@@ -32,7 +32,7 @@ def without_disease_lists(knowledge: Knowledge, known: Flags, disease: str = "")
     if ontology is not None:
         listed_terms = _mostly_known(ontology.direct.T, known)
         ontology = replace(ontology, annotations=sparse.csr_array(ontology.direct.multiply(~listed_terms)))
-    left = replace(knowledge, modules=modules, ontology=ontology)
+    left = replace(knowledge, modules=modules, ontology=ontology, cache=None)
     return left, int(listed_modules.sum()), int(listed_terms.sum())
 
 

@@ -1,6 +1,6 @@
 """Fit the weights of the consensus ranking: how far to trust each source, over many diseases."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,12 +8,15 @@ import pandas as pd
 
 from genesift.arrays import Flags
 from genesift.errors import GenesiftError
+from genesift.evaluation.choices import Choice, balanced, fit_weights
 from genesift.evaluation.disease_lists import without_disease_lists
 from genesift.evaluation.diseases import split_known
 from genesift.ranking.modules import Cohort, Consensus, Knowledge
 from genesift.ranking.modules.parts import PARTS
 
-RIVALS = 1000
+OPTIONAL_PARTS = ("mouse", "tissues", "constraint")
+LATER_WEIGHT = 3
+"""Genes that were discovered later count so many times as much as hidden ones, which are much easier to find."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,37 +27,32 @@ class Disease:
     cohort: Cohort | None = None
 
 
-def fit_consensus(diseases: Iterable[Disease], *, folds: int = 3, seed: int = 0) -> dict[str, float]:
-    """A weight for each part, from a logistic regression of hidden genes against a sample of the rest.
+def fit_consensus(later: Sequence[Choice] = (), hidden: Sequence[Choice] = ()) -> dict[str, float]:
+    """A weight for each part. One that does not help, or that no case has, gets 0.
 
-    The regression sees only the parts' z-scores, so it learns nothing about any gene. Every disease counts
-    the same. A part that does not help, or that no disease has, gets 0.
+    Each case counts a second time without the optional parts, so that the weights also suit a database that lacks them.
     """
-    from sklearn.linear_model import LogisticRegression
-
-    folded = [_examples(disease, folds, seed) for disease in diseases]
-    if not folded:
+    if not (choices := [*balanced(later, LATER_WEIGHT), *balanced(hidden)]):
         raise GenesiftError("Give at least one disease to fit the weights of consensus on.")
-    examples = pd.concat(folded).reindex(columns=[*PARTS, "hidden", "weight"]).fillna(0.0)
-    # Large sample weights leave the default penalty next to no effect.
-    model = LogisticRegression().fit(examples[list(PARTS)], examples["hidden"], 100 * examples["weight"])
-    return {name: round(max(float(weight), 0.0), 2) for name, weight in zip(PARTS, model.coef_[0], strict=True)}
+    return fit_weights([*choices, *(choice.without(OPTIONAL_PARTS) for choice in choices)], list(PARTS))
 
 
-def weights_as_toml(weights: dict[str, float], trained_on: str) -> str:
-    """The text of a weights file for `consensus`."""
-    lines = [f"# {line}" for line in f"Written by fit_consensus, from {trained_on}".splitlines()]
-    return "\n".join([*lines, *(f"{name} = {weight}" for name, weight in weights.items())]) + "\n"
-
-
-def _examples(disease: Disease, folds: int, seed: int) -> pd.DataFrame:
+def hidden_choices(disease: Disease, folds: int = 3, seed: int = 0) -> Iterator[Choice]:
+    """Each known gene, while it is hidden, against the genes that are not known."""
     knowledge, _, _ = without_disease_lists(disease.knowledge, disease.known, disease.name)
-    unweighted = Consensus(network_weight=1, go_weight=1, modules_weight=1, expression_weight=1, study_weight=1)
-    rng = np.random.default_rng(seed)
-    examples = []
+    random = np.random.default_rng(seed)
     for fold in split_known(knowledge, disease.known, None, folds, seed):
-        genes = unweighted.rank(knowledge, fold.given, disease.cohort).genes
-        rivals = rng.permutation(np.flatnonzero(fold.rivals))[:RIVALS]
-        for hidden, chosen in ((True, fold.hidden), (False, rivals)):
-            examples.append(genes.loc[chosen].assign(hidden=hidden, weight=1 / len(chosen)))
-    return pd.concat(examples).filter([*PARTS, "hidden", "weight"])
+        parts = unweighted_parts(Consensus(), knowledge, fold.given, disease.cohort)
+        rivals = parts[fold.rivals]
+        yield from (Choice.among(parts.iloc[gene], rivals, random, disease.name) for gene in fold.hidden)
+
+
+def unweighted_parts(ranker: Consensus, knowledge: Knowledge, known: Flags, cohort: Cohort | None) -> pd.DataFrame:
+    """Each gene's z in each source."""
+    sources, seeds = ranker.sources(knowledge, cohort), known[:, None].astype(np.float32)
+    return pd.DataFrame({name: sources.z(name, seeds)[:, 0] for name in sources.scorers})
+
+
+def weights_as_toml(weights: Mapping[str, float]) -> str:
+    """The text of a file for the parameter `weights`."""
+    return "# Written by genesift's benchmark.\n" + "".join(f"{name} = {weight}\n" for name, weight in weights.items())

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.spatial import KDTree
 
 from genesift.arrays import Flags, Floats, Integers
 from genesift.errors import GenesiftError
@@ -14,17 +13,14 @@ from genesift.evaluation.disease_controls import Scorer, controls
 from genesift.evaluation.disease_lists import without_disease_lists
 from genesift.notes import log
 from genesift.ranking.modules import Cohort, Knowledge, Ranker
-from genesift.ranking.modules.features import standardised
-
-MATCHES = 50
-TOP = 100
+from genesift.ranking.modules.recovery import TOP, matched_genes, share_beaten
 
 
 @dataclass(frozen=True, eq=False)
 class Fold:
     """The genes `given` to a ranker, those `hidden` from it, and the `rivals` they are scored against.
 
-    `matches` is hidden × MATCHES: the rivals most like each hidden gene in how well they are studied.
+    `matches` has a row for each hidden gene: the rivals most like it in how well they are studied.
     `decoys` are another disease's genes, to give in place of this one's, and no more of them.
     """
 
@@ -64,7 +60,7 @@ def evaluate_disease(
         knowledge, modules, terms = without_disease_lists(knowledge, known, disease)
         log.info(f"Left out {modules:,} modules and {terms:,} GO terms that are lists of disease genes.")
     splits = split_known(knowledge, known, other_known, folds, seed)
-    scorers = [(ranker.name, False, _scorer(ranker, knowledge, cohort)) for ranker in rankers]
+    scorers = [(ranker.name, False, scorer_of(ranker, knowledge, cohort)) for ranker in rankers]
     scorers += [(name, True, scorer) for name, scorer in controls(knowledge, cohort).items()]
     rows = []
     for name, control, scorer in scorers:
@@ -84,15 +80,12 @@ def split_known(knowledge: Knowledge, known: Flags, other_known: Flags | None, f
         )
     if other_known is not None and not (other_known & ~known).any():
         raise GenesiftError("The other disease has no gene of its own. Choose a less similar one.")
-    studied = _how_well_studied(knowledge)
-    neighbours = KDTree(studied[rivals])
     rng = np.random.default_rng(seed)
     splits = []
     for hidden in np.array_split(rng.permutation(genes), folds):
         shown = ~np.isin(np.arange(len(known)), hidden)
-        nearest = neighbours.query(studied[hidden], range(1, min(MATCHES, rivals.sum()) + 1))[1]
         decoys = None if other_known is None else _at_most((known & shown).sum(), other_known & shown, rng)
-        splits.append(Fold(known & shown, hidden, rivals, np.flatnonzero(rivals)[nearest], decoys))
+        splits.append(Fold(known & shown, hidden, rivals, matched_genes(knowledge, hidden, rivals), decoys))
     return splits
 
 
@@ -103,15 +96,15 @@ def score_fold(scorer: Scorer, fold: Fold) -> pd.DataFrame:
     pool = np.concatenate([own, scores[fold.rivals]])
     genes = pd.DataFrame(
         {
-            "auc": _share_beaten(own, scores[fold.rivals]),
-            "rank": len(pool) * (1 - _share_beaten(own, pool)) + 0.5,
-            "auc_matched": _share_beaten(own, scores[fold.matches]),
+            "auc": share_beaten(own, scores[fold.rivals]),
+            "rank": len(pool) * (1 - share_beaten(own, pool)) + 0.5,
+            "auc_matched": share_beaten(own, scores[fold.matches]),
             "auc_other": np.nan,
         }
     )
     if fold.decoys is not None:
         scores = scorer(fold.decoys)
-        genes["auc_other"] = _share_beaten(scores[fold.hidden], scores[fold.rivals & ~fold.decoys])
+        genes["auc_other"] = share_beaten(scores[fold.hidden], scores[fold.rivals & ~fold.decoys])
     return genes
 
 
@@ -119,17 +112,7 @@ def _at_most(count: int, genes: Flags, rng: np.random.Generator) -> Flags:
     return np.isin(np.arange(len(genes)), rng.permutation(np.flatnonzero(genes))[:count])
 
 
-def _share_beaten(own: Floats, rivals: Floats) -> Floats:
-    return np.asarray(((own[:, None] > rivals).mean(axis=1) + (own[:, None] >= rivals).mean(axis=1)) / 2)
-
-
-def _how_well_studied(knowledge: Knowledge) -> Floats:
-    """Genes × 2: standardised log degree and log number of annotations; 0 where the source is missing."""
-    logs = np.log1p(knowledge.counts().reindex(columns=["degree", "terms"], fill_value=0.0).to_numpy())
-    return standardised(logs, logs[knowledge.rankable])
-
-
-def _scorer(ranker: Ranker, knowledge: Knowledge, cohort: Cohort | None) -> Scorer:
+def scorer_of(ranker: Ranker, knowledge: Knowledge, cohort: Cohort | None) -> Scorer:
     def score(given: Flags) -> Floats:
         genes = ranker.rank(knowledge, given, cohort).genes
         return np.asarray(genes["score"].reindex(range(len(given)), fill_value=-np.inf))

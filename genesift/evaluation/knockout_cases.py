@@ -12,6 +12,8 @@ from genesift.errors import GenesiftError
 from genesift.genes.loci import nearest_genes
 from genesift.notes import log
 from genesift.ranking.network import Measure, Network, Response
+from genesift.ranking.network.evidence import upper_tail
+from genesift.ranking.network.response import known
 
 LOCUS_SIZE = 100
 
@@ -81,6 +83,26 @@ class Knockouts:
         """The other genes of each experiment's locus."""
         loci = (np.flatnonzero(locus) for locus in self.loci.T)
         return [locus[locus != target] for locus, target in zip(loci, self.targets, strict=True)]
+
+    @cached_property
+    def genome_rivals(self) -> Flags:
+        """Genes × experiments: all other genes that a ranking without candidates has."""
+        rivals = self.response.measured | (self.network.degree > 0)[:, None]
+        rivals[self.targets, np.arange(len(self.targets))] = False
+        return np.asarray(rivals)
+
+    def genome_ranks(self, scores: Floats) -> Floats:
+        """The rank of each target in the genome, by its own experiment's scores."""
+        margins = scores - scores[self.targets, np.arange(len(self.targets))]
+        return np.asarray(1 + _beaten_by(margins).sum(axis=0, where=self.genome_rivals))
+
+    @cached_property
+    def plain_sort(self) -> Floats:
+        """Scores that order genes by p-value, and where that ties or is missing by statistic, or else by ratio."""
+        response = self.response
+        size = np.abs(np.where(known(response.statistic), response.statistic, response.log2fc))
+        by_pvalue, by_size = (np.nan_to_num(upper_tail(each), nan=1) for each in (-response.pvalue, size))
+        return np.asarray(-by_pvalue - by_size / (4 * response.genes))
 
     def target_ranks(self, scores: Floats) -> Floats:
         """The rank of each target (row) in its locus, by each column of scores. Ties share their average."""

@@ -1,9 +1,9 @@
 """The benchmark of Nitsch et al. 2010: rank each knocked-out gene among the 100 genes nearest to it.
 
-Controls stand beside each rank. `degree` ranks by weighted degree, with no expression. `masked` hides the
-target's own transcript. `swapped` uses the other experiments' tables. What masked gains over swapped is
-what this table tells, beyond a preference for well-studied genes. That includes its cell type, so `sibling`
-swaps only within a collection, which leaves the perturbation itself.
+Controls stand beside each rank. `sort` is the table sorted by p-value. `degree` ranks by weighted degree, with no
+expression. `masked` hides the target's own transcript. `swapped` uses the other experiments' tables.
+What masked gains over swapped is what this table tells, beyond a preference for well-studied genes. That includes
+its cell type, so `sibling` swaps only within a collection, which leaves the perturbation itself.
 """
 
 from collections.abc import Iterator, Sequence
@@ -18,10 +18,12 @@ from genesift.evaluation.bootstrap import mean_interval
 from genesift.evaluation.knockout_cases import LOCUS_SIZE, Knockouts, placed_knockouts
 from genesift.notes import log
 from genesift.ranking.network import MEASURES, Measure, Ranker
+from genesift.ranking.network.signal import check_table
+from genesift.ranking.odds import probabilities
 
 __all__ = ["Knockouts", "evaluate", "rank_targets", "roc_points", "summarise"]
 
-CONTROLS = ("degree", "masked", "swapped", "sibling")
+CONTROLS = ("sort", "degree", "masked", "swapped", "sibling")
 EVERY_COLUMN = "combined"
 """The measure that is reported for a method that reads all columns."""
 
@@ -68,12 +70,13 @@ def rank_targets(cases: Knockouts, ranker: Ranker, seed: int = 0, maskings: int 
 
     The columns are method, parameters (those off their defaults), measure, id, collection, gene,
     candidates (the size of the locus), rank, and a rank for each control, such as masked_rank. That one is
-    the mean of `maskings` random draws, each of which costs as much as the ranking itself.
+    the mean of `maskings` random draws, each of which costs as much as the ranking itself. genome_rank is among
+    all genes. probability is that of the locus' first gene, and has_signal says whether the table passed its check.
     """
     if maskings < 1 or seed < 0:
         raise GenesiftError(f"Give 1 or more maskings and a seed of 0 or more, not {maskings} and {seed}.")
     network, response, random = cases.network, cases.response, np.random.default_rng(seed)
-    ranks = cases.target_ranks(ranker.score(network, response))
+    ranks = cases.target_ranks(scores := ranker.score(network, response))
     masked = [cases.target_ranks(ranker.score(network, cases.masked(random))).diagonal() for _ in range(maskings)]
     swapped, sibling = (
         _redrawn_ranks(cases, ranker, partners, random) if ranker.uses_candidates else _mean_ranks(ranks, partners)
@@ -93,8 +96,19 @@ def rank_targets(cases: Knockouts, ranker: Ranker, seed: int = 0, maskings: int 
             "masked_rank": np.mean(masked, axis=0),
             "swapped_rank": swapped,
             "sibling_rank": sibling,
+            "sort_rank": cases.target_ranks(cases.plain_sort).diagonal(),
+            "genome_rank": np.nan if ranker.uses_candidates else cases.genome_ranks(scores),
+            "sort_genome_rank": cases.genome_ranks(cases.plain_sort),
+            **(_confidence(cases, scores) if ranker.gives_log_odds else {"probability": np.nan}),
         }
     )
+
+
+def _confidence(cases: Knockouts, scores: Floats) -> dict[str, Sequence[float]]:
+    columns = range(len(cases.targets))
+    trust = [check_table(cases.network, cases.response.select(np.array([column]))).trust for column in columns]
+    first = [probabilities(trust[column] * scores[cases.loci[:, column], column]).max() for column in columns]
+    return {"probability": first, "has_signal": [each == 1 for each in trust]}
 
 
 def _mean_ranks(ranks: Floats, partners: Flags) -> Floats:
@@ -115,7 +129,10 @@ def summarise(ranks: pd.DataFrame, by: Sequence[str] = (), seed: int = 0) -> pd.
 
     AUC = 1 − (mean rank − 1) / 99 for loci of 100 genes. `network_gain` is masked minus swapped AUC, and
     `sibling_gain` masked minus sibling. Each figure has a 95% interval over experiments, in the columns
-    ending `_low` and `_high`. `by` names further columns that tell runs apart, such as a network's name.
+    ending `_low` and `_high`. `first` is the share of targets that are first in their locus, `probability` the mean
+    probability of whichever gene is, and `genome_rank` the targets' median rank among all genes.
+
+    `by` names further columns that tell runs apart, such as a network's name.
     """
     rows = [
         {**labels, "collection": collection, **_accuracy(part, seed)}
@@ -160,7 +177,11 @@ def _accuracy(ranks: pd.DataFrame, seed: int) -> dict[str, float]:
         "n": len(ranks),
         "top10": (ranks["rank"] <= 10).sum(),
         "top20": (ranks["rank"] <= 20).sum(),
+        "probability": ranks["probability"].mean(),
     }
+    for prefix in ("", "sort_"):
+        row[f"{prefix}first"] = float((ranks[f"{prefix}rank"] == 1).mean())
+        row[f"{prefix}genome_rank"] = float(ranks[f"{prefix}genome_rank"].quantile(0.5))
     for name, values in aucs.items():
         row[name] = values.mean()
         row[f"{name}_low"], row[f"{name}_high"] = mean_interval(values, seed=seed)

@@ -1,7 +1,7 @@
 """What `fetch` gets for a species, in the order of loading."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from genesift.model.source import SourceKey
@@ -21,6 +21,10 @@ ANNOTATIONS = {HUMAN: "HUMAN-uniprot", MOUSE: "MOUSE-mod"}
 ASSEMBLIES = {HUMAN: "GRCh38", MOUSE: "GRCm39"}
 COLLECTIONS = {HUMAN: ("Hs", "c2.cp", "h.all"), MOUSE: ("Mm", "m2.cp", "mh.all")}
 MGI = "https://www.informatics.jax.org/downloads/reports"
+OBO = "https://purl.obolibrary.org/obo"
+GOOGLE = "https://storage.googleapis.com"
+GTEX = f"{GOOGLE}/adult-gtex/bulk-gex/v8/rna-seq/GTEx_Analysis_2017-06-05_v8_RNASeQCv1.1.9_gene_median_tpm.gct.gz"
+GNOMAD = f"{GOOGLE}/gcp-public-data--gnomad/release/4.1/constraint/gnomad.v4.1.constraint_metrics.tsv"
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,8 @@ class Provided:
     version: str | None
     terms: str
     default: bool = False
+    names_url: str | None = None
+    """A further file, for the option `names`."""
 
     @property
     def key(self) -> SourceKey:
@@ -89,7 +95,7 @@ def provided_for(taxon: int, loaded: Collection[int] = ()) -> list[Provided]:
 
     iid = f"https://iid.ophid.utoronto.ca/static/download/{SPECIES[taxon].name}_annotated_PPIs.txt.gz"
     add("iid", "network", iid, "not stated: ask the provider")
-    found.append(Provided("go", "go", None, "https://purl.obolibrary.org/obo/go/go-basic.obo", None, CC_BY))
+    found.append(Provided("go", "go", None, f"{OBO}/go/go-basic.obo", None, CC_BY))
     add(
         "goa",
         "annotations",
@@ -109,6 +115,12 @@ def provided_for(taxon: int, loaded: Collection[int] = ()) -> list[Provided]:
         )
     else:
         add("mgi-diseases", "diseases", f"{MGI}/MGI_DO.rpt", CC_BY)
+    found.append(Provided("disease-ontology", "disease-names", None, f"{OBO}/doid.obo", None, "CC0"))
+    add("mgi-phenotypes", "mouse-phenotypes", f"{MGI}/MGI_GenePheno.rpt", CC_BY)
+    found[-1] = replace(found[-1], names_url=f"{MGI}/VOC_MammalianPhenotype.rpt")
+    if taxon == HUMAN:
+        add("gtex", "tissues", GTEX, "open access", "v8")
+        add("gnomad", "constraint", GNOMAD, "CC0", "4.1")
     if HUMAN + MOUSE - taxon in loaded:
         found.append(Provided("mgi-homology", "orthologues", MOUSE, f"{MGI}/HOM_MouseHumanSequence.rpt", None, CC_BY))
     return found

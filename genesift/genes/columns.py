@@ -10,7 +10,7 @@ ROW_NAMES = re.compile(r"|x|1|unnamed0|rownames?|index")
 # Patterns are matched against plain names. The order is that of trust: a row's first known id decides.
 GENE_COLUMNS = {
     "entrez": re.compile(r"(gene)?(entrez|ncbi)(gene)?(id)?(formerlyentrezgeneid)?|locuslink"),
-    "ensembl": re.compile(r"ensembl(gene)?(id)?|genestableid(version)?|ensgene"),
+    "ensembl": re.compile(r"ensembl(gene)?(id)?|genestableid(version)?|ensg(ene|id)?"),
     "id": re.compile(
         r"|x|unnamed0|rownames?|index|id|idref|geneids?|feature(id)?|names?|identifier|node(name)?|targetid"
         r"|probe(set)?(id|name)?|(external|string)(protein)?id|protein(id)?|interactor"

@@ -119,7 +119,10 @@ def _packed_rows(change: Change) -> dict[str, bytes]:
 
 
 def _apply(run: Transaction, change: Change, kept: dict[str, bytes]) -> None:
+    # Old values go before genes are renamed or merged, and new ones come afterwards.
+    _revalue(run, change.values.assign(new=None), "old")
     change_genes(run, change.source.species, change.genes)
+    _revalue(run, change.values, "new")
     for label, rows, sources in change.nodes:
         run(for_label("load/nodes", label), rows=as_maps(rows.reset_index()))
         run(for_label("load/retire_nodes", label), sources=sources, kept=rows.index.tolist())
@@ -127,6 +130,11 @@ def _apply(run: Transaction, change: Change, kept: dict[str, bytes]) -> None:
         _patch(run, patch)
     for source, content in kept.items():
         run("load/attach", id=source, content=content)
+
+
+def _revalue(run: Transaction, values: pd.DataFrame, needed: str) -> None:
+    if len(values):
+        run("load/revalue_genes", rows=as_maps(values.dropna(subset=needed)))
 
 
 def _patch(run: Transaction, patch: Patch) -> None:

@@ -14,7 +14,7 @@ from genesift.graph.connection import Connection
 from genesift.graph.stored import read_source
 from genesift.graph.values import unpacked
 from genesift.model.change import RETIRED
-from genesift.model.kinds import KINDS, Kind, Link
+from genesift.model.kinds import KINDS, LIST_PROPERTIES, Kind, Link
 from genesift.model.source import Source
 
 Pairs = list[tuple[str, str]]
@@ -67,8 +67,11 @@ class Pulls:
         return pd.DataFrame(rows, columns=names, dtype=object).set_index("id")
 
     def terms(self, ontology: Kind) -> pd.DataFrame:
-        rows = self.connection(for_label("pull/terms", ontology.link.end))[0]["rows"]
-        return pd.DataFrame(rows, columns=["id", "name", "namespace"])
+        """Each term's `id` and properties."""
+        lists = [name for name in ontology.properties if name in LIST_PROPERTIES]
+        texts = ["id", *(name for name in ontology.properties if name not in lists)]
+        rows = self.connection(for_label("pull/terms", ontology.link.end), texts=texts, lists=lists)[0]["rows"]
+        return pd.DataFrame(rows, columns=[*texts, *lists])
 
     def links(self, link: Link, taxon: int | None, hidden: Sequence[str]) -> Pairs:
         """With a `taxon`, only the relationships that start at its genes."""

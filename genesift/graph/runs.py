@@ -15,7 +15,7 @@ from genesift.model.ranking import Ranking
 from genesift.model.run import Run
 
 # Each property on 20,000 relationships costs time, so the other columns stay in the run's tables.
-ON_RANKED = ("rank", "score", "z", "pvalue", "fdr", "known", "module", "importance")
+ON_RANKED = ("rank", "score", "probability", "z", "pvalue", "fdr", "known", "module", "importance")
 
 
 @dataclass(frozen=True, eq=False)

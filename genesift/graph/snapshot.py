@@ -14,6 +14,7 @@ from scipy.sparse import csr_array
 from genesift.errors import GenesiftError
 from genesift.genes.catalogue import Catalogue, GeneTable
 from genesift.genes.index import Genes, genes_of
+from genesift.genes.values import values_by_gene
 from genesift.graph.cache import cached
 from genesift.graph.connection import GraphChanged
 from genesift.graph.pulls import Pairs, Pulls
@@ -86,6 +87,10 @@ class Snapshot:
         held: T = self._held[key]
         return held
 
+    def prepared(self, key: object, kind: type[T], compute: Callable[[], T]) -> T:
+        """Like `remember`, for something that is slow enough to be kept between commands too."""
+        return self.remember(key, lambda: cached(self.folder, key, self.version, kind, compute))
+
     def catalogue(self, taxon: int) -> Catalogue:
         return self.remember(
             ("catalogue", taxon), lambda: self._unchanged(lambda: self._pull_catalogue(taxon), GENE_KINDS)
@@ -124,11 +129,29 @@ class Snapshot:
 
         return self._cached(source.key, GeneSets, pull, [source.kind])
 
+    def gene_values(self, source: Source) -> pd.DataFrame:
+        """The numbers of a source such as tissues, with a row for every gene, and NaN where it has none."""
+
+        def pull() -> pd.DataFrame:
+            assert source.species is not None
+            genes, rows = self.genes(source.species), self.pulls.kept_rows(source)
+            if rows is None:
+                raise GenesiftError(f"The table of '{source.name}' is gone. Remove that source, and load it again.")
+            return values_by_gene(rows, genes.resolver).reindex(range(len(genes.table)))
+
+        return self._cached(source.key, pd.DataFrame, pull, [source.kind])
+
+    def terms(self, kind: str) -> pd.DataFrame:
+        """An ontology's terms, in order of `id`, with their properties."""
+        return self._cached(
+            ("terms", kind), pd.DataFrame, lambda: self.pulls.terms(KINDS[kind]).sort_values("id"), [kind]
+        )
+
     def annotations(self, taxon: int, kind: str = "annotations") -> Annotations:
         ontology = ontology_behind(KINDS[kind])
 
         def pull() -> Annotations:
-            terms = self.pulls.terms(ontology).sort_values("id", ignore_index=True)
+            terms = self.terms(ontology.name)[["id", "name", "namespace"]]
             index, hidden = pd.Index(terms["id"]), self._hidden(kind, ontology.name)
             direct = _incidence(self.pulls.links(KINDS[kind].link, taxon, hidden), self.genes(taxon).index, index)
             is_a, *others = (_incidence(self.pulls.links(link, None, hidden), index, index) for link in ontology.links)
@@ -162,10 +185,7 @@ class Snapshot:
         return [source.id for source in self.sources if source.kind in kinds and source.state != "ready"]
 
     def _cached(self, key: object, kind: type[T], pull: Callable[[], T], kinds: Iterable[str]) -> T:
-        def read() -> T:
-            return cached(self.folder, key, self.version, kind, lambda: self._unchanged(pull, kinds))
-
-        return self.remember(key, read)
+        return self.prepared(key, kind, lambda: self._unchanged(pull, kinds))
 
     def _unchanged(self, pull: Callable[[], T], kinds: Iterable[str]) -> T:
         """Pull, and make sure that no source of these kinds came or went meanwhile."""

@@ -1,4 +1,4 @@
-"""The lists of experiments and of diseases that the benchmarks run on."""
+"""The lists of experiments, diseases and genes that the benchmarks run on."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,7 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from genesift.genes.columns import gene_columns
+from genesift.genes.ids import Ids
 from genesift.loader.document import Document, Readable
+from genesift.loader.id_columns import stated_ids
 from genesift.loader.limits import SHEET
 from genesift.loader.table import Table
 
@@ -63,6 +66,23 @@ def read_diseases(document: Document) -> list[dict[str, Any]]:
     columns |= {name: _paths(table, name) for name in ("expression", "samples")}
     rows = (dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True))
     return [{name: cell for name, cell in row.items() if cell is not None} for row in rows]
+
+
+def read_later_genes(document: Document) -> tuple[Ids, pd.DataFrame]:
+    """Each row's gene, its `case`, which is a phenotype or a disease, and whether the gene `is_later`."""
+    table = Table.read(document)
+    cases = table.text(table.need("phenotypes or diseases", "term|phenotype|disease", "name"))
+    sets = table.text(table.need("'known' or 'later'", "set")).astype("string").str.lower()
+    if (wrong := ~sets.isin(["known", "later"]) | cases.isna()).any():
+        raise document.error("a row needs a phenotype, and a set that is 'known' or 'later'.", wrong.idxmax())
+    return named_genes(table), pd.DataFrame({"case": cases.astype(object), "is_later": sets.eq("later").astype(bool)})
+
+
+def named_genes(table: Table) -> Ids:
+    """The genes of a benchmark's cases. Its columns `id` and `name` are about the cases."""
+    if not (columns := [at for kind, at in gene_columns(table.names).items() if kind != "id"]):
+        raise table.lacks("genes", "Name one column 'gene'.")
+    return stated_ids(table, columns)
 
 
 def _texts(table: Table, *patterns: str) -> list[Any]:

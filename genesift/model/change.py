@@ -64,6 +64,8 @@ class Change:
     `links` are the source's own. Each table has the ids `start` and `end`, as categories, and the properties.
 
     `kept_rows` has, by source id, the checked rows to keep, from which the knowledge can be worked out again.
+
+    `values` has a gene's `id`, a property's `name`, and its `old` and `new` value, for numbers such as `loeuf`.
     """
 
     source: Source
@@ -72,6 +74,7 @@ class Change:
     genes: GeneChange = field(default_factory=GeneChange)
     patches: list[Patch] = field(default_factory=list)
     kept_rows: dict[str, pd.DataFrame] = field(default_factory=dict)
+    values: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     @property
     def link_count(self) -> int:

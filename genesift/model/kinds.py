@@ -40,6 +40,8 @@ class Shape(Enum):
 
     GENE_FACTS = auto()
     """Each row says something of one gene. No relationships are made."""
+    GENE_VALUES = auto()
+    """Each row has numbers for one gene. They stay in the source's table, and no relationships are made."""
     PAIRS = auto()
     """Each row joins the genes `a` and `b` of one species."""
     ORTHOLOGUES = auto()
@@ -56,9 +58,12 @@ class Shape(Enum):
 class Kind:
     """A kind of knowledge that `load` takes.
 
-    `properties` are those of the sets or terms that it makes. `options` names its `ReadingOptions`.
+    `properties` are those of the sets or terms that it makes, or the numbers that it puts on genes. `options` names
+    its `ReadingOptions`. The ids of an ontology's terms start with its `prefix`.
 
     Rankings use one source of a kind that `has_default`, and all sources of any other.
+
+    The files of a kind that is `of_mice` name mouse genes, which stand for the human genes of the very same symbol.
     """
 
     name: str
@@ -67,7 +72,9 @@ class Kind:
     links: tuple[Link, ...] = ()
     properties: tuple[str, ...] = ()
     options: tuple[str, ...] = ()
+    prefix: str = ""
     has_default: bool = False
+    of_mice: bool = False
 
     @property
     def link(self) -> Link:
@@ -84,6 +91,8 @@ class Kind:
         return self.link.end if self.shape in (Shape.SETS, Shape.ONTOLOGY) else None
 
 
+OBO = r"^\[Term\]|^format-version:"
+LIST_PROPERTIES = ("alt_ids", "synonyms", "xrefs")
 GTF = r"\t\d+\t\d+\t.*gene_id \""
 
 _TABLE = (
@@ -120,9 +129,10 @@ _TABLE = (
     Kind(
         "go",
         Shape.ONTOLOGY,
-        (Format("OBO", "ontology:read_obo", r"^\[Term\]|^format-version:"),),
+        (Format("OBO", "ontology:read_obo", OBO),),
         (Link("GOTerm", "IS_A", "GOTerm", "parents"), Link("GOTerm", "PART_OF", "GOTerm", "wholes")),
         properties=("name", "namespace", "alt_ids"),
+        prefix="GO:",
     ),
     Kind(
         "annotations",
@@ -152,6 +162,13 @@ _TABLE = (
         options=("disease_column", "names"),
     ),
     Kind(
+        "disease-names",
+        Shape.ONTOLOGY,
+        (Format("OBO", "ontology:read_obo", OBO),),
+        (Link("DiseaseTerm", "IS_A", "DiseaseTerm", "parents"),),
+        properties=("name", "alt_ids", "synonyms", "xrefs"),
+    ),
+    Kind(
         "network",
         Shape.PAIRS,
         (
@@ -162,6 +179,27 @@ _TABLE = (
         (Link("Gene", "INTERACTS_WITH", "Gene", properties=("weight",), name_property="network", directed=False),),
         options=("weight", "genetic"),
         has_default=True,
+    ),
+    Kind("tissues", Shape.GENE_VALUES, (Format("GCT or a table", "gene_values:read_tissues"),), has_default=True),
+    Kind(
+        "constraint",
+        Shape.GENE_VALUES,
+        (Format("gnomAD's table", "gene_values:read_constraint"),),
+        properties=("loeuf", "pli"),
+    ),
+    Kind(
+        "mouse-phenotypes",
+        Shape.SETS,
+        (
+            Format("MGI's genotypes", "mouse_phenotypes:read_genotypes", r"<.+>.*[\t,;]\W?MP:\d{7}.*MGI:\d"),
+            Format("MGI's homologues", "mouse_phenotypes:read_homologues", r"MGI:\d+[\W]+MP:\d{7}"),
+            Format("GMT", "mouse_phenotypes:read_sets", r"^[^\t]*MP[:_]\d{7}"),
+        ),
+        (Link("Gene", "HAS_MOUSE_PHENOTYPE", "MousePhenotype", "mouse_phenotype"),),
+        properties=("accession",),
+        options=("names",),
+        has_default=True,
+        of_mice=True,
     ),
 )
 KINDS = {kind.name: kind for kind in _TABLE}

@@ -78,11 +78,14 @@ class Ranking:
         return f"{named}{len(self.table):,} {name_of(self.run.species)} genes ranked by {self.run.method}{about}"
 
     def top(self, count: int = 10) -> pd.DataFrame:
-        """The best genes, with the columns that fit on a screen."""
+        """The best genes, with the columns that fit on a screen. Of a run from known genes, the best new ones."""
         hidden = ["id", "chromosome", "start", "end", "statistic", "reason", "assembly", *self.run.details.parts]
         if "padj" in self.table and self.table["padj"].isna().all():
             hidden.append("padj")
-        return self.table.head(count).drop(columns=hidden, errors="ignore")
+        table = self.table
+        if self.run.details.family == "modules" and not table["known"].all():
+            table = table[~table["known"]]
+        return table.head(count).drop(columns=hidden, errors="ignore")
 
     def worth_showing(self, count: int) -> pd.DataFrame:
         """The best genes. Known genes rank high by being known, so they take at most a fifth of the places."""

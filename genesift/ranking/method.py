@@ -16,6 +16,8 @@ class Method(Spec):
     citation: ClassVar[str]
     is_slow: ClassVar[bool] = False
     """A benchmark runs such a method only when it is named."""
+    gives_log_odds: ClassVar[bool] = False
+    """Its scores were fitted so that their softmax is a probability."""
 
     @property
     def parts(self) -> Mapping[str, str]:

@@ -47,7 +47,7 @@ RANKING = table_of("a ranking", ["rank", "gene", "score"])
 NETWORK = Content("a GraphML network", r"\.graphml", ".graphml", r"<\?xml.*<graphml")
 PAGE = Content("a page of genesift's", r"(\.html?)?", ".html", r"<!doctype html>.*<title>[^<]*genesift")
 WEIGHTS = Content(
-    "a file of weights", r"(\.(json|toml|txt))?", ".json or .toml", r'\{\s*"experiments"|# Written by fit_'
+    "a file of weights", r"(\.(json|toml|txt))?", ".json or .toml", r'\{\s*"experiments"|# Written by (fit_|genesift)'
 )
 
 

@@ -7,7 +7,7 @@ of its last base first, so the bases are listed from the end of the help to its 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import MISSING, dataclass, field, fields, replace
+from dataclasses import KW_ONLY, MISSING, dataclass, field, fields, replace
 from difflib import get_close_matches
 from inspect import signature
 from typing import TYPE_CHECKING, Any, ClassVar, Self, get_args
@@ -202,7 +202,7 @@ class ModuleEvidence(specs.Modules, specs.Networks, specs.Species, specs.Samples
 
 
 @dataclass(frozen=True)
-class ModuleRequest(specs.Storage, _OneMethod, ModuleEvidence, ModuleParameters):
+class ModuleRequest(specs.Storage, _OneMethod, specs.Candidates, ModuleEvidence, ModuleParameters):
     family = MODULES
 
 
@@ -240,6 +240,23 @@ class _HiddenGenes(Spec):
 
 @dataclass(frozen=True)
 class DiseaseRequest(_HiddenGenes, _SeveralMethods, ModuleEvidence, _Manifest, ModuleParameters):
+    family = MODULES
+
+
+@dataclass(frozen=True)
+class _LaterGenes(Spec):
+    topic = _HiddenGenes.topic
+
+    file: specs.File = parameter(MISSING, FILE, "A row for each phenotype and gene, whose `set` is known or later.")
+    _: KW_ONLY
+    cross_validate: bool = parameter(False, FLAG, "Refit the weights without each fifth of the later genes in turn.")
+    with_diseases: specs.File | None = parameter(
+        None, FILE, "A manifest of diseases whose hidden genes take part in any fit."
+    )
+
+
+@dataclass(frozen=True)
+class LaterGenesRequest(_SeveralMethods, specs.Modules, specs.Networks, specs.Species, _LaterGenes, ModuleParameters):
     family = MODULES
 
 

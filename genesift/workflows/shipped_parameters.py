@@ -37,6 +37,9 @@ class ModuleParameters(Spec):
     network_weight: float | None = None
     go_weight: float | None = None
     modules_weight: float | None = None
+    mouse_weight: float | None = None
+    tissues_weight: float | None = None
+    constraint_weight: float | None = None
     expression_weight: float | None = None
     study_weight: float | None = None
     weights: FilePath | Mapping[str, float] | None = None

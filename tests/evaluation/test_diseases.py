@@ -8,7 +8,7 @@ from sklearn.metrics import roc_auc_score
 
 from genesift.errors import GenesiftError
 from genesift.evaluation.disease_lists import without_disease_lists
-from genesift.evaluation.disease_weights import Disease, fit_consensus, weights_as_toml
+from genesift.evaluation.disease_weights import Disease, fit_consensus, hidden_choices, weights_as_toml
 from genesift.evaluation.diseases import evaluate_disease, score_fold, split_known
 from genesift.ranking.modules import Cohort, Consensus, Knowledge, Modules, Ontology
 
@@ -75,10 +75,11 @@ def test_lists_of_disease_genes_are_left_out():
 
 
 def test_fitted_weights_trust_the_source_that_knows(knowledge):
-    weights = fit_consensus([Disease("first", knowledge, FIRST), Disease("second", knowledge, SECOND)])
+    diseases = [Disease("first", knowledge, FIRST), Disease("second", knowledge, SECOND)]
+    weights = fit_consensus(hidden=[choice for disease in diseases for choice in hidden_choices(disease)])
     assert weights["network"] > 2 * max(weights["go"], weights["modules"])
     assert weights["expression"] == 0
-    assert tomllib.loads(weights_as_toml(weights, "two\ndiseases")) == weights
+    assert tomllib.loads(weights_as_toml(weights)) == weights
 
 
 def test_refusals(knowledge):

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from memory import EmptyGraph
-from toy import GENES, NETWORK, OBO, POSITIONS, TABLE
+from toy import CONSTRAINT, GENES, GENOTYPES, NETWORK, OBO, POSITIONS, TABLE, TISSUES
 
 from genesift.errors import GenesiftError
 from genesift.loader import knowledge
@@ -63,6 +63,26 @@ SAMPLES = {
     "IID": ("network", "uniprot1\tuniprot2\tsymbol1\tsymbol2\tevidence_type\nP1\tP2\tALPHA\tBETA\texp\n", 1),
     "BioGRID": ("network", BIOGRID, 1),
     "MITAB": ("network", MITAB, 1),
+    "GTEx": ("tissues", TISSUES, 3),
+    "tissue table": ("tissues", "gene,liver,lung,brain\nALPHA,1.5,2,NA\nBETA,0,1,3\n", 2),
+    "gnomAD 4": ("constraint", CONSTRAINT, 2),
+    "gnomAD 2": (
+        "constraint",
+        "gene\toe_lof_upper\tpLI\tgene_id\nALPHA\t0.2\t1\tENSG00000000011\nBETA\tNA\tNA\t-\n",
+        1,
+    ),
+    "MGI genotypes": ("mouse-phenotypes", GENOTYPES, 2),
+    "MGI homologues": (
+        "mouse-phenotypes",
+        "ALPHA\t11\tAlpha\tMGI:1\tMP:0005390, MP:0005371\t\nBETA\t12\tBeta\tMGI:2\t\t\n",
+        2,
+    ),
+    "mouse GMT": (
+        "mouse-phenotypes",
+        "MP:0000600 liver hypoplasia\t\tALPHA\tOLD1\n\nBig Ears (MP:0000017)\t\tBETA\n",
+        2,
+    ),
+    "Disease Ontology": ("disease-names", OBO.replace("GO:", "DOID:"), 2),
 }
 SERIES = (
     '!Series_title\t"A"\n!Sample_title\t"ko 1"\t"wt 1"\n!Sample_geo_accession\t"GSM1"\t"GSM2"\n'

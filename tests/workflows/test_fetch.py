@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pandas as pd
 import pytest
-from toy import GENES, NETWORK, OBO, POSITIONS
+from toy import CONSTRAINT, GENES, GENOTYPES, NETWORK, OBO, POSITIONS, TISSUES
 
 from genesift.fetch import download
 from genesift.fetch.providers import provided_for
@@ -25,6 +25,10 @@ TOY = {
     "pathways": "PATH\t\tALPHA\tBETA\n",
     "hallmarks": "MARK\t\tALPHA\tGAMMA\n",
     "diseases": "ENSP1\tALPHA\tDOID:1\tFlu\tGHR\tCURATED\t5\n",
+    "disease-ontology": OBO.replace("GO:", "DOID:"),
+    "mgi-phenotypes": GENOTYPES,
+    "gtex": TISSUES,
+    "gnomad": CONSTRAINT,
 }
 
 
@@ -56,6 +60,7 @@ def mirror(monkeypatch, tmp_path):
 def test_failures_lose_nothing_and_a_second_run_finishes(db, cli, mirror):
     urls = {each.name: each.url for each in provided_for(9606)}
     mirror |= {urls[name]: [gzip.compress(text.encode())] for name, text in TOY.items()}
+    mirror |= {each.names_url: [b"MP:0000600\tliver hypoplasia\tA small liver.\n"] for each in provided_for(9606)}
     mirror[urls["go"]].insert(0, 503)
     mirror[urls["string"]].insert(0, 404)
     mirror[urls["pathways"]].insert(0, mirror[urls["pathways"]][0][:-10])
@@ -68,7 +73,7 @@ def test_failures_lose_nothing_and_a_second_run_finishes(db, cli, mirror):
     second = cli("fetch", "human")
     assert (second.error, second.notes.count("Downloading")) == ("", 2)
     sources = db.sources().set_index("name")
-    assert set(sources.index[sources["default"]]) == {"string", "pathways"}
+    assert set(sources.index[sources["default"]]) == {"string", "pathways", "gtex", "mgi-phenotypes"}
     assert sources.loc["string", ["version", "terms"]].tolist() == ["12.0", "CC BY 4.0"]
     table = pd.DataFrame({"gene": ["ALPHA", "BETA"], "logFC": [2.5, -0.5]})
     ranked = [set(db.rank_network(table, region="1:1-2Mb", assembly=name).table["gene"]) for name in (None, "GRCh37")]

@@ -15,6 +15,7 @@ NAME_COLUMNS = (
     "cancer(type|normalized)?",
     "(phenotype|trait|condition|disorder)(name)?",
 )
+ACCESSION = r"[A-Za-z_]+:[A-Z]?\d+"
 ID_COLUMNS = ("((do)?disease|cancer|database)id",)
 
 
@@ -53,9 +54,15 @@ def _associations(table: Table, options: Options) -> Rows:
     identifier = table.find(*ID_COLUMNS) if not options.disease_column else None
     accession = None if identifier is None else table.text(identifier).astype(object)
     disease = accession if name is None else table.text(name).astype(object)
-    if options.disease_names and disease is not None:
-        disease = disease.map(_names(options.disease_names)).where(lambda names: names.notna(), disease)
+    if accession is None and disease is not None and disease.dropna().str.fullmatch(ACCESSION).all():
+        accession = disease
+    if options.names_document and disease is not None:
+        disease = disease.map(_names(options.names_document)).where(lambda names: names.notna(), disease)
     rows = Rows.of({"gene": table.genes()}, disease=disease, accession=accession)
+    # OMIM and Orphanet may give one name to diseases whose genes differ, so each accession is a set of its own.
+    pairs = rows.frame[["disease", "accession"]].dropna().drop_duplicates().sort_values("accession")
+    if len(further := pairs[pairs["disease"].duplicated()]):
+        rows.frame["set"] = rows.frame["accession"].where(rows.frame["accession"].isin(further["accession"]), disease)
     if (taxon := table.find("(ncbi)?tax(on)?id")) is not None:
         rows.frame["taxon"] = taxa_in(table.text(taxon))
     rows.drop(rows.frame["disease"].isna(), "no disease")

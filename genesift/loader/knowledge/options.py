@@ -10,12 +10,13 @@ from genesift.model.specs import ReadingOptions
 
 @dataclass(frozen=True)
 class Options(ReadingOptions):
-    """The user's options, and the source's `name`, which a plain list of genes also gives to its disease."""
+    """The user's options, and the source's `kind` and `name`. A plain list of genes gives that name to its disease."""
 
     name: str = ""
+    kind: str = ""
 
     @cached_property
-    def disease_names(self) -> Document | None:
+    def names_document(self) -> Document | None:
         return None if self.names is None else Document.of(self.names)
 
     @property
@@ -23,7 +24,7 @@ class Options(ReadingOptions):
         """The choices that change what is loaded. A source stores this text, to tell a repeated load from another."""
         stored_as = {
             "disease_column": f"diseases={self.disease_column}",
-            "names": f"names={self.disease_names and self.disease_names.sha256}",
+            "names": f"names={self.names_document and self.names_document.sha256}",
             "assembly": f"assembly={self.assembly and assembly_name(self.assembly)}",
         }
         return " ".join(stored_as.get(name, f"{name}={getattr(self, name)}") for name in self.given())

@@ -8,7 +8,7 @@ import pandas as pd
 
 from genesift.genes.catalogue import Catalogue, GeneTable
 from genesift.genes.ids import ids_of_side
-from genesift.model.kinds import GENE_KINDS, KINDS, Kind, Link, Shape
+from genesift.model.kinds import GENE_KINDS, KINDS, LIST_PROPERTIES, Kind, Link, Shape
 from genesift.model.source import Source
 
 
@@ -81,7 +81,8 @@ class Library:
         columns = ["id", *ontology.properties, "source"]
         own = [self.rows(each).assign(source=each.id)[columns] for each in sources if each.kind == ontology.name]
         terms = pd.concat(own) if own else pd.DataFrame(columns=columns)
-        terms["alt_ids"] = terms["alt_ids"].map(list, na_action="ignore")
+        for name in terms.columns.intersection(list(LIST_PROPERTIES)):
+            terms[name] = terms[name].map(list, na_action="ignore")
         return terms.drop_duplicates("id", keep="last").set_index("id")
 
     def _provisional(self, taxon: int, tables: tuple[GeneTable, ...], sources: Sequence[Source]) -> Catalogue:
@@ -92,8 +93,9 @@ class Library:
             catalogue = replace(catalogue, tables=tables[:count]).without_duplicates()
         # The first spelling of a gene gives its id, so the order must not depend on which kind was loaded first.
         for source in sorted(sources, key=lambda source: list(KINDS).index(source.kind)):
-            if KINDS[source.kind].shape in (Shape.PAIRS, Shape.SETS, Shape.ANNOTATIONS):
-                for side in KINDS[source.kind].sides:
+            kind = KINDS[source.kind]
+            if kind.shape in (Shape.PAIRS, Shape.SETS, Shape.ANNOTATIONS) and not kind.of_mice:
+                for side in kind.sides:
                     catalogue = catalogue.with_unknown(ids_of_side(self.rows(source), side), [source.id])
         return catalogue.with_tables(tables)
 

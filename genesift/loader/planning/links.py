@@ -9,10 +9,11 @@ from pandas.api.extensions import ExtensionArray
 
 from genesift.arrays import Integers
 from genesift.genes.catalogue import Catalogue
-from genesift.genes.resolver import FAILURES, Matches
+from genesift.genes.resolver import FAILURES, UNKNOWN, Match, Matches
 from genesift.loader.rows import Rows
 from genesift.model.kinds import KINDS, Link, Shape
 from genesift.model.source import Source
+from genesift.model.species import MOUSE
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,8 +24,13 @@ class Side:
     genes: pd.Index
 
     @classmethod
-    def of(cls, ids: pd.DataFrame, catalogue: Catalogue) -> "Side":
-        return cls(catalogue.resolver.resolve(ids), catalogue.genes.index)
+    def of(cls, ids: pd.DataFrame, catalogue: Catalogue, of_mice: bool = False) -> "Side":
+        """A mouse gene's symbol may be the alias of an unrelated human gene, so there only own symbols count."""
+        matches = catalogue.resolver.resolve(ids)
+        if of_mice and catalogue.taxon != MOUSE:
+            is_alias = (matches.match > Match.UNOFFICIAL_SYMBOL) & matches.found
+            matches = Matches(np.where(is_alias, UNKNOWN, matches.gene), matches.match)
+        return cls(matches, catalogue.genes.index)
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,9 +104,11 @@ def _one_row_a_term(rows: Rows, link: Link, terms: Mapping[str, str]) -> None:
 
 
 def _one_row_a_member(rows: Rows, source: Source) -> pd.DataFrame:
-    """Returns the sets."""
+    """Returns the sets. Their names tell them apart, unless the reader gives a column `set`."""
     kind = KINDS[source.kind]
-    names = rows.frame[kind.link.column].astype("category").cat.remove_unused_categories()
+    names = (
+        rows.frame["set" if "set" in rows.frame else kind.link.column].astype("category").cat.remove_unused_categories()
+    )
     rows.frame = rows.frame.assign(
         node=names.cat.rename_categories(lambda name: f"{source.species}:{source.name}:{name}")
     )

@@ -11,10 +11,12 @@ from genesift.genes.catalogue import Catalogue, GeneTable, best_rows
 from genesift.genes.ids import ids_of_side
 from genesift.genes.matching import check_share, check_species
 from genesift.genes.succession import reconcile
+from genesift.genes.values import fullest_rows
 from genesift.loader.planning.library import Graph, Library
 from genesift.loader.planning.links import Linked, Side, drop_unmatched, link_rows, ontology_links, term_lookup
 from genesift.loader.planning.patches import difference, names_the_same_genes
 from genesift.loader.planning.species import LoadedSpecies
+from genesift.loader.planning.values import changed_values, shown_values
 from genesift.loader.rows import Rows
 from genesift.model.change import Change, Nodes, Patch
 from genesift.model.kinds import GENE_KINDS, KINDS, Shape, ontology_behind
@@ -79,13 +81,23 @@ class Planner:
             return Change(source)
         is_listed = _has_catalogue(source.species, after)
         catalogue = self.catalogue(source.species) if is_listed else self.library.derived(source.species, after)
+        if catalogue.genes.empty and (kind.of_mice or kind.shape is Shape.GENE_VALUES):
+            raise GenesiftError(
+                f"{source.file}: it describes genes that are not loaded. Run `genesift load genes FILE` first."
+            )
         sides = self._sides(source, {source.species: catalogue})
         for (name, side), taxon in zip(sides.items(), self._taxa_of(source), strict=True):
-            check_species(source.file, rows.ids(name), taxon)
+            if not kind.of_mice:
+                check_species(source.file, rows.ids(name), taxon)
             check_share(source.file, rows.ids(name), side.matches, taxon)
         if kind.shape is Shape.GENE_FACTS:
             drop_unmatched(rows, sides)
             return Change(self._checked_positions(source, rows, catalogue) if source.kind == "positions" else source)
+        if kind.shape is Shape.GENE_VALUES:
+            fullest = rows.frame.index[fullest_rows(rows.frame, sides["gene"].matches)]
+            drop_unmatched(rows, sides)
+            rows.drop(~rows.frame.index.isin(fullest), "another row is the same gene")
+            return Change(source)
         terms = self._terms_for(source, after)
         if kind.shape is Shape.ANNOTATIONS and not terms:
             advice = f"Run `genesift load {ontology_behind(kind).name} FILE` first."
@@ -110,6 +122,10 @@ class Planner:
             change = self._with_new_terms(change, after)
         elif source.kind in GENE_KINDS or not _has_catalogue(source.species, after):
             change = self._with_new_genes(change, source.species, after)
+        elif KINDS[source.kind].shape is Shape.GENE_VALUES:
+            change = self._with_new_values(
+                change, self.catalogue(source.species), self.catalogue(source.species), after
+            )
         kept = {other.id: library.kept[other.id] for other in after if other.id in library.unsaved}
         self.sources, library.unsaved = after, set()
         return replace(change, kept_rows=kept)
@@ -139,7 +155,11 @@ class Planner:
                 if not is_same or source.id in self.library.written:
                     change = self._with_patch(change, source, before, now, after)
         self.library.gene_nodes[taxon], self._catalogues[taxon] = nodes, present
-        return change
+        return self._with_new_values(change, old, new, after)
+
+    def _with_new_values(self, change: Change, old: Catalogue, new: Catalogue, after: list[Source]) -> Change:
+        before, now = shown_values(self.library, self.sources, old), shown_values(self.library, after, new)
+        return replace(change, values=changed_values(before, now))
 
     def _with_patch(
         self, change: Change, source: Source, before: Mapping[str, Side], now: Mapping[str, Side], after: list[Source]
@@ -169,9 +189,10 @@ class Planner:
 
     def _sides(self, source: Source, catalogues: Mapping[int, Catalogue]) -> dict[str, Side]:
         """Each row's genes, by the given catalogues or else the graph's."""
-        rows, sides = self.library.rows(source), zip(KINDS[source.kind].sides, self._taxa_of(source), strict=True)
+        kind = KINDS[source.kind]
+        rows, sides = self.library.rows(source), zip(kind.sides, self._taxa_of(source), strict=True)
         return {
-            side: Side.of(ids_of_side(rows, side), catalogues.get(taxon) or self.catalogue(taxon))
+            side: Side.of(ids_of_side(rows, side), catalogues.get(taxon) or self.catalogue(taxon), kind.of_mice)
             for side, taxon in sides
         }
 

@@ -12,7 +12,7 @@ from genesift.genes.ids import Ids
 from genesift.genes.matching import check_share, choose_species
 from genesift.loader.rows import Rows
 from genesift.model.kinds import Kind, Shape
-from genesift.model.species import name_of
+from genesift.model.species import HUMAN, MOUSE, name_of
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,8 @@ class LoadedSpecies:
                 raise GenesiftError(f"{name}: orthologues join two species. Load the genes of both first.")
             rows.frame = rows.frame.assign(**{"b.taxon": other})
             return taxon
+        if kind.of_mice:
+            return stated or (MOUSE if HUMAN not in self.taxa and MOUSE in self.taxa else HUMAN)
         if rows.undecided is not None:
             return self._of_list(rows, rows.undecided, stated)
         taxa = rows.frame.filter(regex="taxon$")

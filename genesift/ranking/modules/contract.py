@@ -1,7 +1,7 @@
 """What a module ranker takes and gives. Every array is over one gene index, and a gene is its position."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar
@@ -15,6 +15,7 @@ from genesift.errors import GenesiftError
 from genesift.model.parameters import parameter, whole_number
 from genesift.model.specs import Resampling
 from genesift.ranking.method import Method
+from genesift.ranking.modules.likeness import Likeness
 from genesift.ranking.modules.membership import Modules, pairs_sharing_a_module, usable_modules
 from genesift.ranking.modules.sugeno import Ontology
 from genesift.ranking.network import Network, combine_networks
@@ -26,18 +27,61 @@ class Knowledge:
 
     GO densities come from the species' whole corpus, so the index covers every annotated gene, and
     `rankable` marks those to rank: the measured genes, when there is a cohort. Networks are symmetric.
+
+    `mouse` has the genes behind each mouse phenotype, `tissues` is genes × log levels, and `constraint` is genes ×
+    LOEUF, pLI and coding length. `candidates` are further genes to rank, for a method that can score any gene.
+
+    `cache` keeps what was prepared from these very sources for a later ranking.
     """
 
     rankable: Flags
     modules: Modules | None = None
     ontology: Ontology | None = None
     networks: Mapping[str, sparse.csr_array] = field(default_factory=dict)
+    mouse: Modules | None = None
+    tissues: Floats | None = None
+    constraint: Floats | None = None
+    coding: Flags | None = None
+    candidates: Flags | None = None
+    cache: Callable[[object, Callable[[], Likeness]], Likeness] | None = None
+    _prepared: dict[object, Likeness] = field(default_factory=dict, init=False, repr=False)
+
+    def prepared(self, key: object, prepare: Callable[[], Likeness]) -> Likeness:
+        if key not in self._prepared:
+            self._prepared[key] = self.cache(key, prepare) if self.cache else prepare()
+        return self._prepared[key]
+
+    @cached_property
+    def described(self) -> Flags:
+        """The genes in a module or a network or with a term, and the protein-coding ones that any source knows."""
+        return np.asarray(self.counts.to_numpy().any(axis=1) | (np.any(self.further_coverage, axis=0) & self._coding))
+
+    @cached_property
+    def further_coverage(self) -> list[Flags]:
+        """The genes that each of `tissues`, `constraint` and `mouse` says anything about."""
+        numbers = [~np.isnan(table).all(axis=1) for table in (self.tissues, self.constraint) if table is not None]
+        return numbers + ([self.mouse.membership.sum(axis=0) > 0] if self.mouse else [])
+
+    @cached_property
+    def typical(self) -> Flags:
+        """The described protein-coding genes. Unlike `reference`, they are the same for every cohort."""
+        return next(genes for genes in (self.described & self._coding, self.described, self.rankable) if genes.any())
+
+    @cached_property
+    def reference(self) -> Flags:
+        """The rankable protein-coding genes, against which scores are measured."""
+        return self.rankable & self._coding if (self.rankable & self._coding).sum() > 1 else self.rankable
+
+    @property
+    def _coding(self) -> Flags:
+        return np.ones(len(self.rankable), dtype=bool) if self.coding is None else self.coding
 
     @cached_property
     def network(self) -> Network | None:
         """All the networks as one."""
         return Network(combine_networks(list(self.networks.values()))) if self.networks else None
 
+    @cached_property
     def counts(self) -> pd.DataFrame:
         """Each gene's weighted `degree`, and numbers of `terms` and `modules`, for the sources at hand."""
         counts = pd.DataFrame(index=range(len(self.rankable)))
@@ -117,8 +161,8 @@ class Ranker(Method, ABC):
     module_role: ClassVar[str] = "The module that speaks most for it"
     """What a gene's `module` is to it, as `explain` says it."""
 
-    min_size: int = parameter(10, whole_number(2), "the fewest measured genes in a module")
-    max_size: int = parameter(500, whole_number(2), "the most measured genes in a module")
+    min_size: int = parameter(10, whole_number(2), "the fewest genes in a module")
+    max_size: int = parameter(500, whole_number(2), "the most genes in a module")
 
     def __post_init__(self) -> None:
         super().__post_init__()

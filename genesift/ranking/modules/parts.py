@@ -1,60 +1,100 @@
 """The parts of a consensus score: what each source alone says of a gene's likeness to the known ones."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from genesift.arrays import Flags, Floats
+from genesift.ranking.modules import features
+from genesift.ranking.modules.contract import Cohort, Knowledge
+from genesift.ranking.modules.likeness import Likeness
+from genesift.ranking.modules.membership import Modules
 from genesift.ranking.modules.walk import random_walk
 from genesift.ranking.network import Network
 
+WALK_STEPS = 4
+SOFT_LIMIT = 3
+"""Beyond this many standard deviations a part grows only slowly, since one source alone is never that sure."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """What a part means, what to say if its source is missing, and its classifier's ridge penalty."""
+
+    meaning: str
+    if_missing: str
+    penalty: float = 0
+
+
+_LIKE = "how like the known genes it is in"
 PARTS = {
-    "network": "how often a random walk from the known genes visits it, allowing for its degree",
-    "go": "how like the known genes it is in its GO terms",
-    "modules": "how like the known genes it is in the modules that hold it",
-    "expression": "how like the known genes it is in its expression across the cohort",
-    "study": "how like the known genes it is in its numbers of edges, terms and modules",
+    "network": Part(
+        "how often a random walk from the known genes visits it, allowing for its degree", "No network is loaded"
+    ),
+    "go": Part(f"{_LIKE} its GO terms", "No GO annotations are loaded", 0.01),
+    "modules": Part(f"{_LIKE} the modules that hold it", "No modules of a usable size are loaded", 0.1),
+    "mouse": Part(f"{_LIKE} the phenotypes of its mouse mutants", "No mouse phenotypes are loaded", 0.03),
+    "tissues": Part(f"{_LIKE} the tissues that express it", "No tissue expression is loaded", 0.03),
+    "constraint": Part(f"{_LIKE} its constraint, length and level", "No gene constraint is loaded", 3),
+    "expression": Part(f"{_LIKE} its expression across the cohort", "No cohort was given", 0.1),
+    "study": Part(f"{_LIKE} how well it is studied", "No network, GO annotations or modules are loaded", 3),
 }
-# Ridge penalties, against sample weights that sum to 1.
-PENALTIES = {"go": 0.03, "modules": 0.1, "expression": 0.1, "study": 0.3}
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
-    """A source's `scores` for every gene, learned from this many known genes (`examples`).
-
-    `coefficients` are those of a classifier's features.
-    """
-
-    scores: Floats
-    examples: int
-    coefficients: Floats | None = None
-
-
-def walk_part(network: Network, known: Flags, restart: float) -> Part | None:
-    """ln(visits/√degree), with a floor of half the mean. None if no known gene has an edge.
+class Walk:
+    """ln(visits/√degree), with a floor of a quarter of the mean.
 
     Visits alone favour hubs, and visits/degree favours genes whose one edge happens to be to a known gene.
     """
-    seeds = known & (network.degree > 0)
-    if not seeds.any():
-        return None
-    visits = random_walk(network, seeds, restart) * np.sqrt(network.inverse_degree[:, 0])
-    return Part(np.log(visits + visits[network.connected].mean() / 2), int(seeds.sum()))
+
+    network: Network
+    restart: float
+
+    @property
+    def described(self) -> Flags:
+        return self.network.degree > 0
+
+    def scores(self, seeds: Floats) -> Floats:
+        visits = random_walk(self.network, seeds * self.described[:, None], self.restart, WALK_STEPS)
+        visits *= np.sqrt(self.network.inverse_degree)
+        return np.asarray(np.log(visits + visits[self.network.connected].mean(axis=0) / 4 + 1e-30))
 
 
-def classifier_part(features: Floats | sparse.csr_array, known: Flags, others: Flags, penalty: float) -> Part | None:
-    """A ridge classifier of the known genes against the `others`, the two classes weighing the same.
+@dataclass(frozen=True, eq=False)
+class Sources:
+    """A scorer for each part whose source is at hand. Scores are measured against the `reference` genes."""
 
-    Known genes that the source says nothing about are no examples. None if that leaves none.
-    """
-    from sklearn.linear_model import RidgeClassifier
+    scorers: Mapping[str, Walk | Likeness]
+    reference: Flags
+    modules: Modules | None
 
-    examples = known & (abs(features).sum(axis=1) > 0)
-    if not examples.any():
-        return None
-    rows = np.flatnonzero(examples | others)
-    classifier = RidgeClassifier(alpha=penalty * len(rows), class_weight="balanced")
-    classifier.fit(features[rows], examples[rows])
-    return Part(classifier.decision_function(features), int(examples.sum()), classifier.coef_.ravel())
+    @classmethod
+    def of(cls, knowledge: Knowledge, modules: Modules | None, restart: float, cohort: Cohort | None) -> "Sources":
+        makers: dict[str, tuple[object, Callable[[Any], Any]]] = {
+            "go": (knowledge.ontology, features.go_features),
+            "modules": (modules, features.module_features),
+            "mouse": (knowledge.mouse, features.mouse_features),
+            "tissues": (knowledge.tissues, features.tissue_features),
+            "constraint": (knowledge.constraint, lambda _: features.constraint_features(knowledge)),
+            "study": (None if knowledge.counts.empty else knowledge, features.study_features),
+        }
+
+        def likeness(name: str) -> Likeness:
+            (source, make), key = makers[name], (name, modules.names if modules and name == "modules" else None)
+            return knowledge.prepared(key, lambda: Likeness.of(make(source), knowledge.typical, PARTS[name].penalty))
+
+        scorers: dict[str, Walk | Likeness] = {name: likeness(name) for name in makers if makers[name][0] is not None}
+        if knowledge.network is not None:
+            scorers["network"] = Walk(knowledge.network, restart)
+        if cohort is not None and cohort.expression is not None:
+            profiles = features.expression_features(cohort, knowledge.rankable)
+            scorers["expression"] = Likeness.of(profiles, knowledge.rankable, PARTS["expression"].penalty)
+        return cls({name: scorers[name] for name in PARTS if name in scorers}, knowledge.reference, modules)
+
+    def z(self, name: str, seeds: Floats) -> Floats:
+        """One part for genes × lists of known genes, in softly limited standard deviations."""
+        scores = self.scorers[name].scores(seeds)
+        return np.asarray(SOFT_LIMIT * np.arcsinh(features.standardised(scores, scores[self.reference]) / SOFT_LIMIT))

@@ -22,7 +22,7 @@ ANY_NUMBER = number("numbers")
 
 @dataclass(frozen=True)
 class Blend(Ranker):
-    """score = Σ weight·term, over the terms in `evidence` and the fitted weights in blend.json.
+    """log-odds = Σ weight·term, over the terms in `evidence` and the fitted weights in blend.json.
 
     With `either` the signs of the table do not matter. `up` is the mirror image of `down`.
 
@@ -31,9 +31,10 @@ class Blend(Ranker):
     """
 
     name = "blend"
-    description = "a fitted sum of a gene's own response and, where that is weak, its neighbours'"
+    description = "a fitted sum of how surely a gene changes and, where it does not, how its neighbours do"
     citation = f"genesift's own method, which builds on {NITSCH_2010}"
     uses_measure = False
+    gives_log_odds = True
 
     direction: Direction = parameter(
         "either", one_of(Direction), "how the causal gene's own transcript should move: down, up or either"
@@ -46,7 +47,8 @@ class Blend(Ranker):
         given = WEIGHTS.read(Path(__file__).with_name("blend.json")) if self.weights is None else self.weights
         weights = given.get(self.model, given)
         if not isinstance(weights, dict) or not weights or not weights.keys() <= self.parts.keys():
-            raise GenesiftError(f"‹weights› must give blend weights for some of {', '.join(self.parts)}.")
+            terms = ", ".join(self.parts)
+            raise GenesiftError(f"‹weights› must give blend weights for some of {terms}. ‹refit› writes such a file.")
         self._settle("weights", {name: ANY_NUMBER.checked("weights", weight) for name, weight in weights.items()})
 
     @property
@@ -60,19 +62,13 @@ class Blend(Ranker):
         return {name: term.description for name, term in TERMS.items() if directed or not term.directed}
 
     def part_scores(self, network: Network, response: Response, experiment: int = 0) -> dict[str, Floats]:
-        """A term whose column the table lacks is counted under the column that stood in for it."""
         check_same_genes(network, response)
         single = response.select(np.array([experiment]))
-        stand_ins = _stand_ins(single)
-        parts: dict[str, Floats] = {}
-        for name, part in self._weighted_terms(network, single):
-            label = stand_ins.get(name, name)
-            parts[label] = parts.get(label, 0) + part[:, 0]
-        return parts
+        return {name: part[:, 0] for name, part in self._weighted_terms(network, single)}
 
     def evidence(self, response: Response) -> str:
         used = [name for name in ("log2fc", "statistic", "pvalue") if known(getattr(response, name))[0]]
-        return ", ".join(used if np.isnan(response.stat_threshold[0]) else used[:2])
+        return ", ".join([*used, "mean"] if used == ["log2fc"] and known(response.mean)[0] else used)
 
     def _score(self, network: Network, response: Response) -> Floats:
         return np.asarray(sum(part for _, part in self._weighted_terms(network, response)))
@@ -80,12 +76,3 @@ class Blend(Ranker):
     def _weighted_terms(self, network: Network, response: Response) -> Iterator[tuple[str, Floats]]:
         evidence = Evidence(network, response, self.direction)
         return ((name, weight * TERMS[name].compute(evidence)) for name, weight in self.weights.items())
-
-
-def _stand_ins(single: Response) -> dict[str, str]:
-    if not known(single.log2fc)[0]:
-        return {"fold_change": "statistic", "significant_fold_change": "statistic"}
-    if single.has_significance[0]:
-        return {}
-    strength = "statistic" if known(single.statistic)[0] else "fold_change"
-    return {"significant_fold_change": "fold_change", "statistic": strength}

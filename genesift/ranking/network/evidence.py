@@ -1,4 +1,4 @@
-"""The terms that `blend` weighs. All are built on ranks, so tables of any scale and platform compare."""
+"""The terms that `blend` weighs. Most of them rest on how precisely each gene's ratio is known."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,9 +10,15 @@ import numpy as np
 from genesift.arrays import Flags, Floats
 from genesift.ranking.network.graph import Network
 from genesift.ranking.network.operators import reweighted
+from genesift.ranking.network.precision import standard_errors_from_zero
 from genesift.ranking.network.response import Response, known
 
 Direction: TypeAlias = Literal["either", "down", "up"]
+
+HALF_SURE = 5
+"""A ratio that lies this many standard errors from 0 counts half."""
+WHOLE_CHANGE = 1
+"""A log2 ratio counts in full from this size on. A larger one is no better sign of being the cause."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,46 +30,37 @@ class Evidence:
     direction: Direction
 
     def measured(self) -> Floats:
-        return (~np.isnan(self._change) | ~np.isnan(self._strength_tail)).astype(float)
+        return (~np.isnan(self._z)).astype(float)
 
     def statistic(self) -> Floats:
-        return surprise(self._strength_tail)
+        return surprise(self._z_tail)
 
-    def fold_change(self) -> Floats:
-        return surprise(self._change_tail)
-
-    def significant_fold_change(self) -> Floats:
-        counted = self.response.significant | ~self.response.has_significance
-        return surprise(upper_tail(np.abs(self._change) * counted))
+    def change(self) -> Floats:
+        """min(|log2 ratio|, 1) · z² / (z² + 25), which lies between 0 and 1."""
+        size = np.where(known(self.response.log2fc), np.minimum(np.abs(self._signed) / WHOLE_CHANGE, 1), 1)
+        return np.asarray(np.nan_to_num(size * np.square(self._z / np.hypot(self._z, HALF_SURE))))
 
     def expected_direction(self) -> Floats:
-        return surprise(upper_tail(self._change if self.direction == "up" else -self._change))
+        """The share of genes that move less far the stated way."""
+        return np.nan_to_num(upper_tail(-self._signed if self.direction == "up" else self._signed))
 
     def neighbours(self) -> Floats:
         """The network speaks for a gene as far as its own transcript does not."""
-        return self.neighbours_regardless() * np.nan_to_num(self._strength_tail, nan=1)
-
-    def neighbours_regardless(self) -> Floats:
-        return np.arcsinh(self._neighbourhood_z)
-
-    @cached_property
-    def _neighbourhood_z(self) -> Floats:
         # Hubs are highly expressed, which raises statistics and lowers fold changes. The sum evens that out.
-        return neighbourhood_z(self.network, -(self._strength_tail + self._change_tail))
+        z = neighbourhood_z(self.network, -(self._z_tail + upper_tail(np.abs(self._signed))))
+        return np.asarray(np.arcsinh(z) * (1 - self.change()))
 
     @cached_property
-    def _change(self) -> Floats:
+    def _signed(self) -> Floats:
         return np.where(known(self.response.log2fc), self.response.log2fc, self.response.statistic)
 
     @cached_property
-    def _change_tail(self) -> Floats:
-        return upper_tail(np.abs(self._change))
+    def _z(self) -> Floats:
+        return standard_errors_from_zero(self.response)
 
     @cached_property
-    def _strength_tail(self) -> Floats:
-        statistic, pvalue = self.response.statistic, self.response.pvalue
-        otherwise = np.where(known(pvalue), -pvalue, np.abs(self._change))
-        return upper_tail(np.where(known(statistic), np.abs(statistic), otherwise))
+    def _z_tail(self) -> Floats:
+        return upper_tail(self._z)
 
 
 @dataclass(frozen=True)
@@ -76,13 +73,9 @@ class Term:
 TERMS = {
     "measured": Term(Evidence.measured, "the gene is in the table"),
     "statistic": Term(Evidence.statistic, "how high its test statistic ranks"),
-    "fold_change": Term(Evidence.fold_change, "how high its fold change ranks"),
-    "significant_fold_change": Term(
-        Evidence.significant_fold_change, "how high its fold change ranks among significant genes"
-    ),
-    "expected_direction": Term(Evidence.expected_direction, "how far it moves in the stated direction", directed=True),
+    "change": Term(Evidence.change, "its fold change, up to twofold, as far as that is precisely known"),
+    "expected_direction": Term(Evidence.expected_direction, "how far it moves the stated way", directed=True),
     "neighbours": Term(Evidence.neighbours, "its neighbours' response, as far as it is itself unchanged"),
-    "neighbours_regardless": Term(Evidence.neighbours_regardless, "its neighbours' response"),
 }
 
 

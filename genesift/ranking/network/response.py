@@ -14,6 +14,7 @@ from genesift.model.specs import Measure as Measure
 MEASURES: tuple[Measure, ...] = get_args(Measure)
 MEASURE_NAMES = {"log2": "log2 ratio", "significant": "significant log2 ratio", "statistic": "test statistic"}
 SIGNIFICANCE_LEVEL = 0.05
+COLUMNS = ("log2fc", "pvalue", "statistic", "mean")
 
 _DEFAULT_ORDER: tuple[Measure, ...] = ("significant", "log2", "statistic")
 _NEEDS = {
@@ -30,6 +31,7 @@ class Response:
     A vector is one experiment, and a column that is left out is unknown throughout. `stat_threshold`, one
     number or one for each experiment (NaN for none), makes |statistic| above it stand in for p < 0.05.
     `measure` defaults to the first of significant, log2 and statistic that every experiment can give.
+    `mean` is each gene's mean expression, on any scale.
 
     >>> response = Response([2.0, -1.0, 0.5], pvalue=[0.01, 0.04, 0.3])
     >>> response.measure, response.values.ravel().tolist()
@@ -42,6 +44,7 @@ class Response:
     measure: Measure
     stat_threshold: Floats
     candidates: Flags | None
+    mean: Floats
 
     def __init__(
         self,
@@ -51,8 +54,9 @@ class Response:
         measure: str | None = None,
         stat_threshold: ArrayLike | None = None,
         candidates: ArrayLike | None = None,
+        mean: ArrayLike | None = None,
     ) -> None:
-        columns = _aligned(log2fc=log2fc, pvalue=pvalue, statistic=statistic)
+        columns = _aligned(log2fc=log2fc, pvalue=pvalue, statistic=statistic, mean=mean)
         shape = columns["log2fc"].shape
         vars(self).update(
             columns,
@@ -103,9 +107,7 @@ class Response:
     def select(self, experiments: Integers | Flags, measure: Measure | None = None) -> "Response":
         """Some of the experiments, under the same measure or another."""
         return Response(
-            log2fc=self.log2fc[:, experiments],
-            pvalue=self.pvalue[:, experiments],
-            statistic=self.statistic[:, experiments],
+            **{name: getattr(self, name)[:, experiments] for name in COLUMNS},
             measure=measure or self.measure,
             stat_threshold=self.stat_threshold[experiments],
             candidates=None if self.candidates is None else self.candidates[:, experiments],
@@ -113,10 +115,8 @@ class Response:
 
     def taken_from(self, donors: Integers) -> "Response":
         """Give each gene the values that its donor has in the same experiment."""
-        log2fc, pvalue, statistic = (
-            np.take_along_axis(column, donors, axis=0) for column in (self.log2fc, self.pvalue, self.statistic)
-        )
-        return replace(self, log2fc=log2fc, pvalue=pvalue, statistic=statistic)
+        taken: dict[str, Any] = {name: np.take_along_axis(getattr(self, name), donors, axis=0) for name in COLUMNS}
+        return replace(self, **taken)
 
     def _check_values(self) -> None:
         if np.isinf(self.log2fc).any() or np.isinf(self.statistic).any():

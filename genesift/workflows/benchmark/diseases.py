@@ -1,12 +1,13 @@
 """The disease benchmark: hide known genes and find them again."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
 from genesift.evaluation import disease_weights
+from genesift.evaluation.choices import Choice
 from genesift.evaluation.diseases import evaluate_disease
 from genesift.loader.document import Document
 from genesift.loader.limits import SHEET
@@ -15,8 +16,9 @@ from genesift.model.specs import Samples
 from genesift.notes import Notes, progress
 from genesift.ranking.modules import Consensus, Ranker
 from genesift.ranking.registry import MODULES
+from genesift.workflows.inputs.diseases import find_disease
 from genesift.workflows.rank.module_inputs import Evidence, ModuleInputs, gather
-from genesift.workflows.requests import DiseaseRequest
+from genesift.workflows.requests import DiseaseRequest, LaterGenesRequest
 from genesift.workflows.session import Session, consistent
 
 CONTROLS_NEED = ("network", "modules", "annotations")
@@ -26,7 +28,7 @@ CONTROLS_NEED = ("network", "modules", "annotations")
 def benchmark_diseases(db: Session, request: DiseaseRequest) -> pd.DataFrame:
     tables = []
     for given, evidence, rankers in _diseases(db, request):
-        other = given.sources.disease(request.other_disease)[2] if request.other_disease else None
+        other = find_disease(given.sources, request.other_disease, Notes()).flags if request.other_disease else None
         with progress(f"Hiding the genes of {given.known.title}", 1) as advance:
             table = evaluate_disease(
                 rankers,
@@ -47,12 +49,18 @@ def benchmark_diseases(db: Session, request: DiseaseRequest) -> pd.DataFrame:
 
 @consistent
 def fit_consensus(db: Session, request: DiseaseRequest) -> str:
+    choices = hidden_gene_choices(db, request)
+    return disease_weights.weights_as_toml(disease_weights.fit_consensus(hidden=choices))
+
+
+def hidden_gene_choices(db: Session, request: DiseaseRequest) -> list[Choice]:
     diseases = (
         disease_weights.Disease(given.known.title, evidence.knowledge, given.known.flags, evidence.cohort)
         for given, evidence, _ in _diseases(db, replace(request, methods=Consensus.name))
     )
-    weights = disease_weights.fit_consensus(diseases, folds=request.folds, seed=request.seed)
-    return disease_weights.weights_as_toml(weights, "the diseases of a manifest")
+    return [
+        each for disease in diseases for each in disease_weights.hidden_choices(disease, request.folds, request.seed)
+    ]
 
 
 def _diseases(db: Session, request: DiseaseRequest) -> Iterator[tuple[ModuleInputs, Evidence, list[Ranker]]]:
@@ -61,7 +69,7 @@ def _diseases(db: Session, request: DiseaseRequest) -> Iterator[tuple[ModuleInpu
         cases = [request]
     else:
         cases = [_of_row(request, row) for row in read_diseases(Document.of(request.manifest, SHEET))]
-    rankers = _rankers(request, any(case.expression is not None for case in cases))
+    rankers = rankers_of(request, any(case.expression is not None for case in cases))
     for case in cases:
         able = [each for each in rankers if request.methods or case.expression is not None or not each.needs_cohort]
         notes = Notes(quiet=request.manifest is not None)
@@ -76,7 +84,7 @@ def _of_row(request: DiseaseRequest, row: dict[str, object]) -> DiseaseRequest:
     return replace(request, **changed)
 
 
-def _rankers(request: DiseaseRequest, has_cohort: bool) -> Sequence[Ranker]:
+def rankers_of(request: DiseaseRequest | LaterGenesRequest, has_cohort: bool) -> list[Ranker]:
     usual = [
         name for name, each in MODULES.methods.items() if not each.is_slow and (has_cohort or not each.needs_cohort)
     ]

@@ -20,6 +20,7 @@ from genesift.model.species import name_of, taxon_of
 from genesift.model.specs import EdgeWeights, Samples
 from genesift.notes import Notes, advise, log, progress
 from genesift.ranking.network import MEASURES, Network, Ranker, Response
+from genesift.ranking.network.response import COLUMNS, known
 from genesift.ranking.registry import NETWORK
 from genesift.workflows.inputs.gene_ids import species_for
 from genesift.workflows.inputs.measurements import Measurements, over_all_genes
@@ -164,16 +165,13 @@ def _knockouts(genes: Genes, network: Network, measured: list[_Measured]) -> Kno
     for each in measured:
         matters[each.values.index] = matters[each.target] = True
     position = np.append(np.cumsum(matters) - 1, -1)
-    log2fc, pvalue, statistic = np.stack(
-        [over_all_genes(each.values, len(table))[:, matters] for each in measured], axis=2
-    )
-    thresholds = np.where(
-        np.isnan(statistic).all(axis=0), np.nan, [each.experiment.stat_threshold for each in measured]
-    )
+    spread = [over_all_genes(each.values, len(table)) for each in measured]
+    columns: dict[str, Any] = {name: np.column_stack([each[name][matters] for each in spread]) for name in COLUMNS}
+    thresholds = np.where(known(columns["statistic"]), [each.experiment.stat_threshold for each in measured], np.nan)
     rows = [(each.experiment.id, each.experiment.collection, position[each.target]) for each in measured]
     return Knockouts(
         replace(network, adjacency=network.adjacency[matters][:, matters]),
         table[matters].reset_index(drop=True),
-        Response(log2fc, pvalue, statistic, stat_threshold=thresholds),
+        Response(**columns, stat_threshold=thresholds),
         pd.DataFrame(rows, columns=["id", "collection", "target"]),
     )

@@ -45,6 +45,9 @@ class Explainer(ReopenedRun):
             f"{row['gene']}{described} ranks {row['rank']:,} of {details.genes:,} by {self.ranking.run.method}, "
             f"with a score of {row['score']:.4g}."
         ]
+        if row.get("probability", 0) > 0:
+            chance = _percent(row["probability"])
+            sentences.append(f"If the gene sought is among those ranked, the chance that it is this one is {chance}.")
         sections = {}
         if details.parts:
             parts = [(part.removeprefix("part_"), float(row[part]), meaning) for part, meaning in details.parts.items()]
@@ -106,7 +109,7 @@ class Explainer(ReopenedRun):
         stored, sentences, sections = self.ranking.tables, [], {}
         if row["known"]:
             sentences.append("It is one of the known genes.")
-        if "padj" in row:
+        if pd.notna(row.get("padj")):
             sentences.append(f"In the cohort its log2 ratio is {row['log2fc']:.3g}, with padj {row['padj']:.3g}.")
         if pd.notna(row.get("reason")):
             sentences.append(f"No module picked it, because it is {row['reason']}.")
@@ -142,3 +145,8 @@ class Explainer(ReopenedRun):
 
 def _largest(values: np.ndarray, count: int) -> np.ndarray:
     return np.argsort(-np.abs(values), kind="stable")[: min(count, np.count_nonzero(values))]
+
+
+def _percent(chance: float) -> str:
+    """Never 0% or 100%, which would claim certainty."""
+    return "below 0.1%" if chance < 0.001 else "above 99%" if chance > 0.99 else f"{100 * chance:.2g}%"

@@ -66,9 +66,11 @@ class ReopenedRun:
 
     @cached_property
     def ranker(self) -> Ranker | None:
-        """A user's own method, given as an object, is not in the registry, and so cannot be built again."""
-        run = self.ranking.run
-        return NETWORK.make(run.method, **run.parameters) if run.method in NETWORK.methods else None
+        """None for a method that cannot be built again: a user's own, or a blend of terms that are gone."""
+        try:
+            return NETWORK.make(self.ranking.run.method, **self.ranking.run.parameters)
+        except GenesiftError:
+            return None
 
     def _only_ids_changed(self, chosen: ChosenNetwork) -> bool:
         """A catalogue gives genes new ids, which changes a network's digest. The same scores show that it is all."""
@@ -80,14 +82,16 @@ class ReopenedRun:
         if not (positions >= 0).any():
             return False
         scores = self.ranker.score(chosen.network, self.response)[positions, 0]
+        scores *= self.ranking.run.details.settings.get("trust", 1)
         return np.allclose(scores[positions >= 0], table["score"][positions >= 0])
 
     @cached_property
     def response(self) -> Response:
         settings, stored = self.ranking.run.details.settings, self.ranking.tables["expression"]
         measured, size = stored.set_axis(self.positions(stored["id"])), len(self.genes.table)
-        log2fc, pvalue, statistic = over_all_genes(measured[measured.index >= 0], size)
+        columns = over_all_genes(measured[measured.index >= 0], size)
         candidates = None
         if "candidates" in settings:
             candidates = np.isin(np.arange(size), self.positions(pd.Series(settings["candidates"])))
-        return Response(log2fc, pvalue, statistic, settings.get("measure"), settings.get("stat_threshold"), candidates)
+        asked = {name: settings.get(name) for name in ("measure", "stat_threshold")}
+        return Response(**columns, **asked, candidates=candidates)

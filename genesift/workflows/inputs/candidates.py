@@ -41,6 +41,11 @@ class Locus:
     unmatched: pd.DataFrame | None = None
     assembly: str | None = None
 
+    @property
+    def settings(self) -> dict[str, str]:
+        """What a run records of it."""
+        return {name: text for name, text in (("locus", self.description), ("assembly", self.assembly)) if text}
+
 
 @dataclass(frozen=True, eq=False)
 class ReadCandidates:
@@ -61,6 +66,11 @@ class ReadCandidates:
         if genes is not None and holds_regions(genes):
             regions, genes = [genes], None
         return cls(genes, regions, asked.near, asked.nearest, _assembly(asked.assembly, regions))
+
+    @property
+    def typed(self) -> list[str]:
+        """The regions that are not files."""
+        return [each for each in self.regions if isinstance(each, str)]
 
     @property
     def files(self) -> dict[str, str]:

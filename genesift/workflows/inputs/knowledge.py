@@ -1,8 +1,8 @@
-"""The knowledge that a module method is given: modules, GO, networks and a disease's genes."""
+"""The knowledge that a module method is given: modules, GO, networks, mouse phenotypes, tissues and constraint."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from difflib import get_close_matches
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from genesift.model.kinds import GENE_KINDS
 from genesift.model.source import Source
 from genesift.model.species import name_of
 from genesift.ranking.modules import Knowledge, Modules, Ontology
+from genesift.ranking.modules.likeness import Likeness
 from genesift.workflows.inputs.sources import choose_sources
 
 
@@ -34,7 +35,7 @@ class KnowledgeSources:
     networks: str | Sequence[str] | None = None
 
     def __str__(self) -> str:
-        chosen = [source for source in self.used if source.kind in ("modules", "network", "annotations")]
+        chosen = [source for source in self.used if source.kind in self.kinds]
         return ", ".join(f"{source.kind} {source.name}" for source in chosen) or "nothing loaded"
 
     @property
@@ -58,48 +59,48 @@ class KnowledgeSources:
     def used(self) -> list[Source]:
         kinds: list[tuple[str, int | None]] = [(kind, self.taxon) for kind in GENE_KINDS]
         kinds += [("annotations", self.taxon), ("go", None)] if "annotations" in self.kinds else []
+        kinds += [("constraint", self.taxon)] if "constraint" in self.kinds else []
         ready = [source for kind, taxon in kinds for source in self.snapshot.ready(kind, taxon)]
         chosen = [self.module_source, *self.network_sources, *self._orthologue_sources()]
+        chosen += [self.default("mouse-phenotypes"), self.default("tissues")]
         return [source for source in chosen if source] + ready
 
+    def default(self, kind: str) -> Source | None:
+        return self.snapshot.default(kind, self.taxon) if kind in self.kinds else None
+
     def knowledge(self, rankable: Flags | None = None) -> Knowledge:
-        """Without `rankable`, every gene that is in a module or a network, or is annotated, is ranked."""
-        networks = {source.name: self.snapshot.network(source).adjacency for source in self.network_sources}
-        modules, ontology = None, ontology_of(self.snapshot, self.taxon) if "annotations" in self.kinds else None
-        if self.module_source:
-            sets = self.snapshot.gene_sets(self.module_source)
-            modules = Modules(tuple(sets.table["name"]), self._translated(sets.membership))
-        if rankable is None:
-            everything = np.ones(len(self.snapshot.genes(self.taxon).table), dtype=bool)
-            rankable = Knowledge(everything, modules, ontology, networks).counts().gt(0).any(axis=1).to_numpy()
-        return Knowledge(rankable, modules, ontology, networks)
+        """Without `rankable`, every gene that the sources describe is ranked."""
+        key = "knowledge", self.taxon, *(source.id for source in self.used)
+        whole = self.snapshot.remember(key, lambda: self._pulled(key))
+        return whole if rankable is None else replace(whole, rankable=rankable)
+
+    def _pulled(self, key: object) -> Knowledge:
+        snapshot, genes = self.snapshot, self.snapshot.genes(self.taxon)
+        modules, mouse, tissues = self.module_source, self.default("mouse-phenotypes"), self.default("tissues")
+        constraint = [snapshot.gene_values(source) for source in self.used if source.kind == "constraint"]
+        knowledge = Knowledge(
+            np.ones(len(genes.table), dtype=bool),
+            self._sets(modules, self.translated) if modules else None,
+            ontology_of(snapshot, self.taxon) if "annotations" in self.kinds else None,
+            {source.name: snapshot.network(source).adjacency for source in self.network_sources},
+            self._sets(mouse) if mouse else None,
+            snapshot.gene_values(tissues).to_numpy() if tissues else None,
+            reduce(pd.DataFrame.fillna, reversed(constraint)).to_numpy() if constraint else None,
+            genes.is_coding,
+            cache=lambda part, prepare: snapshot.prepared((key, part), Likeness, prepare),
+        )
+        return replace(knowledge, rankable=knowledge.described)
+
+    def _sets(self, source: Source, convert: Callable[[csr_array], csr_array] = lambda same: same) -> Modules:
+        sets = self.snapshot.gene_sets(source)
+        return Modules(tuple(sets.table["name"]), convert(sets.membership))
 
     def module_ids(self, names: pd.Series) -> pd.Series:
         source = self.module_source
         return names.map(self.snapshot.gene_sets(source).table.set_index("name")["id"]) if source else names
 
-    def disease(self, name: str) -> tuple[Source, str, Flags]:
-        """By name or accession, in any letter case, or as COLLECTION:NAME."""
-        key, taxon = name.strip().casefold(), self.donor or self.taxon
-        found, offers = [], dict[str, str]()
-        for source in self.snapshot.ready("diseases", taxon):
-            table = self.snapshot.gene_sets(source).table
-            names = table["name"].str.casefold()
-            offers |= dict(zip(names, table["name"], strict=True))
-            own = key.removeprefix(f"{source.name.casefold()}:")
-            hits = names.isin([key, own]) | table["accession"].astype("string").str.casefold().isin([key, own])
-            found += [(source, np.flatnonzero(hits))] if hits.any() else []
-        if len(found) != 1:
-            raise _no_single_disease(name, taxon, [source for source, _ in found], offers)
-        source, rows = found[0]
-        sets = self.snapshot.gene_sets(source)
-        return (
-            source,
-            sets.table["name"].iloc[rows[0]],
-            self._translated(sets.membership[rows]).sum(axis=0) > 0,
-        )
-
-    def _translated(self, membership: csr_array) -> csr_array:
+    def translated(self, membership: csr_array) -> csr_array:
+        """Sets of the donor's genes as sets of this species' genes."""
         if self.donor is None:
             return membership
         orthologues = self.snapshot.orthologues(self.taxon, self.donor)
@@ -118,18 +119,3 @@ def ontology_of(snapshot: Snapshot, taxon: int) -> Ontology | None:
         return None
     pulled = snapshot.annotations(taxon)
     return snapshot.remember(("ontology", taxon), lambda: Ontology(pulled.direct, pulled.is_a, pulled.broader))
-
-
-def _no_single_disease(name: str, taxon: int, holders: list[Source], offers: dict[str, str]) -> GenesiftError:
-    if holders:
-        choices = " or ".join(f"'{source.name}:{name}'" for source in holders)
-        return GenesiftError(f"Several collections have '{name}'. Write {choices}.")
-    if not offers:
-        return GenesiftError(
-            f"No {name_of(taxon)} diseases are loaded. Run `genesift load diseases FILE`, give ‹known› FILE, "
-            "or borrow another species' with ‹orthologues›."
-        )
-    key = name.casefold()
-    nearest = sorted((offer for offer in offers if key in offer), key=len)[:5] + get_close_matches(key, offers, 5, 0.4)
-    shown = "; ".join(offers[offer] for offer in list(dict.fromkeys(nearest or offers))[:6])
-    return GenesiftError(f"There is no disease '{name}'. The nearest names are: {shown}.")

@@ -1,6 +1,7 @@
 """One experiment's per-gene results, read from a table or tested from samples, and matched to genes."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,17 +10,16 @@ from genesift.genes.index import Genes, genes_of
 from genesift.graph.snapshot import Snapshot
 from genesift.loader.expression.results import Results
 from genesift.notes import Notes
+from genesift.ranking.network.response import COLUMNS
 from genesift.workflows.inputs.gene_ids import match_ids, one_row_a_gene
 from genesift.workflows.inputs.samples import Study
-
-VALUES = ["log2fc", "pvalue", "statistic"]
 
 
 @dataclass(frozen=True, eq=False)
 class Measurements:
     """One experiment's results, with one row for each gene that it measured.
 
-    `values` has the columns `VALUES` and `padj`, and is indexed by position in `genes`.
+    `values` has the columns `COLUMNS` and `padj`, and is indexed by position in `genes`.
     """
 
     genes: Genes
@@ -41,12 +41,12 @@ class Measurements:
             study, found = data.by_gene(found, notes)
             data = study.tested(notes)
         matched = one_row_a_gene(data.name, data.values, found, notes)
-        values = data.values.iloc[matched.rows][[*VALUES, "padj"]].set_axis(matched.genes).sort_index()
+        values = data.values.iloc[matched.rows][[*COLUMNS, "padj"]].set_axis(matched.genes).sort_index()
         return cls(genes, values, matched.unmatched, data.test, new_genes)
 
 
-def over_all_genes(values: pd.DataFrame, size: int) -> np.ndarray:
-    """An array with a row for each of `VALUES` and a column for every gene, NaN where it was not measured."""
-    columns = np.full((len(VALUES), size), np.nan)
-    columns[:, values.index] = values[VALUES].to_numpy().T
-    return columns
+def over_all_genes(values: pd.DataFrame, size: int) -> dict[str, Any]:
+    """Each of a response's `COLUMNS` with a value for every gene, NaN where it was not measured."""
+    columns = np.full((len(COLUMNS), size), np.nan)
+    columns[:, values.index] = values.reindex(columns=COLUMNS).to_numpy().T
+    return dict(zip(COLUMNS, columns, strict=True))

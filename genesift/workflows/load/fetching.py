@@ -47,6 +47,7 @@ def fetch(db: Session, species: str | int, only: Sequence[str], update: bool) ->
             continue
         try:
             path = download(each.url, again=update)
+            names = download(each.names_url, again=update) if each.names_url else None
         except GenesiftError as error:
             failed[each.name] = str(error)
             continue
@@ -57,6 +58,7 @@ def fetch(db: Session, species: str | int, only: Sequence[str], update: bool) ->
                 name=each.name,
                 species=each.species,
                 replace=update,
+                names=names,
                 version=each.version,
                 terms=each.terms,
             )

@@ -44,9 +44,8 @@ def remove_source(db: Session, name: str, kind: str | None, species: str | int |
 def set_default(db: Session, name: str, kind: str | None, species: str | int | None) -> Source:
     source = _named(db.snapshot(), name, kind, species)[0]
     if not KINDS[source.kind].has_default or source.state != "ready":
-        raise GenesiftError(
-            f"Only a fully loaded network or collection of modules can be a default, and '{name}' is not."
-        )
+        kinds = ", ".join(name for name, each in KINDS.items() if each.has_default)
+        raise GenesiftError(f"Only a fully loaded source of one of these kinds can be a default: {kinds}.")
     loads.set_default(db.connection, source)
     return source
 

@@ -19,6 +19,7 @@ from genesift.model.species import name_of, taxon_of
 from genesift.notes import Notes
 from genesift.ranking.modules import Cohort, Knowledge, Ranker
 from genesift.workflows.inputs.cohort import MatchedCohort
+from genesift.workflows.inputs.diseases import find_disease
 from genesift.workflows.inputs.gene_ids import listed_genes, species_for
 from genesift.workflows.inputs.knowledge import KnowledgeSources
 from genesift.workflows.inputs.samples import Study, read_study
@@ -95,7 +96,7 @@ def gather(
     donor = None if asked.orthologues is None else taxon_of(asked.orthologues)
     sources = KnowledgeSources(snapshot, genes.taxon, kinds, donor, asked.modules, asked.network)
     if document is None or listed is None:
-        known = _of_diseases(sources, asked.disease or ())
+        known = _of_diseases(sources, asked.disease or (), notes)
     else:
         known = _of_list(genes, document, listed, notes)
     species = name_of(genes.taxon)
@@ -103,11 +104,12 @@ def gather(
     return ModuleInputs(sources, genes, known, study)
 
 
-def _of_diseases(knowledge: KnowledgeSources, names: Sequence[str]) -> Known:
+def _of_diseases(knowledge: KnowledgeSources, names: Sequence[str], notes: Notes) -> Known:
     """The genes of several diseases add up."""
-    sources, titles, flags = zip(*map(knowledge.disease, names), strict=True)
-    nothing = pd.DataFrame(columns=["id", "reason"])
-    return Known(" + ".join(dict.fromkeys(titles)), np.any(flags, axis=0), list(dict.fromkeys(sources)), {}, nothing)
+    found = [find_disease(knowledge, name, notes) for name in names]
+    sources = dict.fromkeys(source for disease in found for source in disease.sources)
+    title, nothing = " + ".join(dict.fromkeys(each.title for each in found)), pd.DataFrame(columns=["id", "reason"])
+    return Known(title, np.any([disease.flags for disease in found], axis=0), list(sources), {}, nothing)
 
 
 def _of_list(genes: Genes, document: Document, ids: Ids, notes: Notes) -> Known:

@@ -5,11 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from genesift.errors import GenesiftError
+from genesift.loader.table import listed
 from genesift.model.ranking import Ranking
 from genesift.model.run import Details, Run
 from genesift.notes import Notes
 from genesift.ranking.modules import ModuleRanking, Ontology, differential_partners, nearest_known
+from genesift.ranking.odds import probabilities
 from genesift.ranking.registry import MODULES
+from genesift.workflows.inputs.candidates import Locus, ReadCandidates
 from genesift.workflows.rank.module_inputs import Evidence, ModuleInputs, gather
 from genesift.workflows.rank.storing import check_name, stored, with_gene_facts
 from genesift.workflows.requests import ModuleRequest
@@ -21,42 +25,70 @@ SHARED_TERMS = 5
 @consistent
 def rank_modules(db: Session, request: ModuleRequest) -> Ranking:
     notes, ranker = Notes(), MODULES.make(request.method, **request.parameters)
+    candidates = ReadCandidates.of(request)
     given = gather(db, request, [ranker], notes)
     provenance = Details(
         family=MODULES.name,
         description=ranker.description,
         citation=ranker.citation,
-        inputs=given.files,
+        inputs=given.files | candidates.files,
         sources=[*given.known.sources, *given.sources.used],
-        asked=request.asked | {"disease": request.disease and given.known.title},
+        asked=request.asked | {"disease": request.disease and given.known.title, "region": candidates.typed},
     )
     run = Run(request.name or "", ranker.name, given.genes.taxon, ranker.parameters, provenance)
     check_name(db, run, request)
 
+    locus = candidates.locus(given.sources.snapshot, given.genes, notes)
     evidence = given.evidence([ranker], notes)
-    result = ranker.rank(evidence.knowledge, given.known.flags, evidence.cohort)
+    knowledge = evidence.knowledge if locus.flags is None else replace(evidence.knowledge, candidates=locus.flags)
+    result = ranker.rank(knowledge, given.known.flags, evidence.cohort)
     notes.add(*result.notes)
+    result, left_out = _among_candidates(result, locus, notes)
+    if ranker.gives_log_odds:
+        genes = result.genes
+        genes.insert(2, "probability", probabilities(genes["score"].to_numpy(), ~genes["known"].to_numpy()))
+    evidence = replace(
+        evidence, unmatched=pd.concat([evidence.unmatched, locus.unmatched, left_out], ignore_index=True)
+    )
     networks = [source.name for source in given.sources.network_sources]
     details = replace(
         provenance,
         notes=list(notes),
         genes=len(result.genes),
-        settings=request.settings | {"disease": given.known.title, "networks": networks},
+        settings=request.settings | {"disease": given.known.title, "networks": networks} | locus.settings,
         parts=result.parts,
         total=result.total,
         tests=evidence.tests,
     )
-    return stored(db, Ranking(replace(run, details=details), _tables(given, evidence, result)), request, result.parts)
+    return stored(
+        db, Ranking(replace(run, details=details), _tables(given, locus, evidence, result)), request, result.parts
+    )
 
 
-def _tables(given: ModuleInputs, evidence: Evidence, result: ModuleRanking) -> dict[str, pd.DataFrame]:
+def _among_candidates(result: ModuleRanking, locus: Locus, notes: Notes) -> tuple[ModuleRanking, pd.DataFrame | None]:
+    """The ranking of the candidates alone, and those of them that the method could not rank."""
+    if locus.flags is None:
+        return result, None
+    genes, symbols = result.genes[locus.flags[result.genes.index]], locus.genes.symbols
+    if genes.empty:
+        raise GenesiftError("No candidate was measured, so there is nothing to rank them by.")
+    if len(left_out := symbols[np.setdiff1d(np.flatnonzero(locus.flags), genes.index)]):
+        notes.add(f"Candidates that were not measured, and are left out: {len(left_out):,} ({listed(list(left_out))}).")
+    if len(known := symbols[genes.index[genes["known"]]]):
+        notes.add(f"Look first at the candidates that are known genes: {listed(list(known))}. The others follow.")
+    unranked = pd.DataFrame({"id": left_out, "reason": "a candidate that was not measured"})
+    return replace(result, genes=genes.assign(rank=np.arange(1, len(genes) + 1))), unranked
+
+
+def _tables(given: ModuleInputs, locus: Locus, evidence: Evidence, result: ModuleRanking) -> dict[str, pd.DataFrame]:
     """The ranking, and enough evidence to explain any gene after the files and the sources are gone."""
     symbols, cohort = given.genes.symbols, evidence.cohort
     ids, scores = given.genes.index, result.genes
     if cohort:
-        scores = scores.assign(log2fc=cohort.log2fc[scores.index], padj=cohort.padj[scores.index])
+        measured = pd.DataFrame({"log2fc": cohort.log2fc, "padj": cohort.padj})[evidence.knowledge.rankable]
+        scores = scores.join(measured)
     tables = {
-        "genes": with_gene_facts(scores, given.genes),
+        "genes": with_gene_facts(scores, locus),
         "modules": result.modules.assign(id=given.sources.module_ids(result.modules["module"])),
         "members": result.members.assign(gene=symbols[result.members["gene"]]),
         "unmatched": evidence.unmatched,

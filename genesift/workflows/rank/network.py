@@ -18,7 +18,9 @@ from genesift.model.species import name_of
 from genesift.model.specs import Scoring
 from genesift.notes import Notes, progress
 from genesift.ranking.network import Network, Ranker, Response, permutation_pvalues
-from genesift.ranking.network.response import MEASURE_NAMES
+from genesift.ranking.network.response import MEASURE_NAMES, SIGNIFICANCE_LEVEL
+from genesift.ranking.network.signal import check_table
+from genesift.ranking.odds import probabilities
 from genesift.ranking.registry import NETWORK
 from genesift.workflows.inputs.candidates import Locus, ReadCandidates
 from genesift.workflows.inputs.gene_ids import species_for
@@ -84,8 +86,7 @@ def _rank(
         inputs=({data.name: data.sha256} if isinstance(data, Results) else data.inputs) | candidates.files,
         sources=[*chosen.sources, *(source for kind in GENE_KINDS for source in snapshot.ready(kind, taxon))],
         networks=chosen.digests,
-        asked=request.asked
-        | {"contrast": contrast, "region": [each for each in candidates.regions if isinstance(each, str)]},
+        asked=request.asked | {"contrast": contrast, "region": candidates.typed},
     )
     run = Run(name, ranker.name, taxon, ranker.parameters, provenance)
     check_name(db, run, request)
@@ -94,14 +95,22 @@ def _rank(
     locus = candidates.locus(snapshot, measured.genes, notes)
     genes, graph = locus.genes, chosen.over(len(locus.genes.table))
 
-    log2fc, pvalue, statistic = over_all_genes(measured.values, graph.size)
-    response = Response(log2fc, pvalue, statistic, request.measure, request.stat_threshold, locus.flags)
+    columns = over_all_genes(measured.values, graph.size)
+    response = Response(
+        **columns, measure=request.measure, stat_threshold=request.stat_threshold, candidates=locus.flags
+    )
     _check_signal(ranker, response, graph, data.ids.name)
     _check_variation(ranker, measured.values, data, notes)
     ranked = _genes_to_rank(locus, graph, measured.values, notes)
     notes.add(f"Ranking {name_of(taxon)} genes by {ranker.name}, from {ranker.evidence(response)}, on {chosen}.")
-    scores = _scores(ranker, graph, response, ranked, request)
-    scores = _best_first(scores.join(measured.values.rename(columns={"pvalue": "de_pvalue"})), request.rank_by)
+    verdict = check_table(graph, response)
+    notes.add(*verdict.notes)
+    trust = verdict.trust if ranker.gives_log_odds else 1
+    scores = _scores(ranker, graph, response, ranked, trust)
+    if request.permutations:
+        scores = scores.assign(**_significance(ranker, graph, response, ranked, request, notes))
+    own_values = measured.values.drop(columns="mean").rename(columns={"pvalue": "de_pvalue"})
+    scores = _best_first(scores.join(own_values), request.rank_by)
 
     resolved = {
         "contrast": contrast,
@@ -109,10 +118,10 @@ def _rank(
         "measure": response.measure if ranker.uses_measure else None,
         "networks": list(chosen.parts),
         "unweighted_edge": request.unweighted_edge if len(chosen.parts) > 1 else None,
-        "locus": locus.description,
-        "assembly": locus.assembly,
+        **locus.settings,
         "candidates": None if locus.flags is None else genes.index[ranked].tolist(),
         "rank_by": request.rank_by,
+        "trust": trust if trust < 1 else None,
         "seed": request.seed if request.permutations else None,
     }
     details = replace(
@@ -123,9 +132,8 @@ def _rank(
         parts={PART + part: meaning for part, meaning in ranker.parts.items() if PART + part in scores},
         tests=(measured.test,) if measured.test else (),
     )
-    table = with_gene_facts(scores, genes)
     tables = {
-        "genes": table.assign(assembly=locus.assembly) if locus.assembly else table,
+        "genes": with_gene_facts(scores, locus),
         "expression": measured.values.assign(id=genes.index[measured.values.index]).reset_index(drop=True),
         "unmatched": pd.concat([measured.unmatched, locus.unmatched], ignore_index=True),
     }
@@ -152,7 +160,7 @@ def _check_signal(ranker: Ranker, response: Response, network: Network, name: st
 
 def _check_variation(ranker: Ranker, values: pd.DataFrame, data: Results | Study, notes: Notes) -> None:
     """Equal values still say something if they single out a few genes, as one cluster's markers do."""
-    if (values.nunique() > 1).any() or not ranker.uses_values:
+    if (values.drop(columns="mean").nunique() > 1).any() or not ranker.uses_values:
         return
     is_selection = (isinstance(data, Results) and data.contrast) or (len(values) == 1 and ranker.uses_measure)
     if not is_selection or not values["log2fc"].any():
@@ -174,17 +182,36 @@ def _genes_to_rank(locus: Locus, network: Network, measured: pd.DataFrame, notes
     return candidates
 
 
-def _scores(ranker: Ranker, network: Network, response: Response, ranked: Integers, asked: Scoring) -> pd.DataFrame:
+def _scores(ranker: Ranker, network: Network, response: Response, ranked: Integers, trust: float) -> pd.DataFrame:
     score = ranker.score(network, response)
-    columns: dict[str, Floats] = {"score": score[ranked, 0]}
+    columns: dict[str, Floats] = {"score": trust * score[ranked, 0]}
+    if ranker.gives_log_odds:
+        columns["probability"] = probabilities(columns["score"])
     if (z := ranker.z_scores(network, response, score)) is not None:
         columns["z"] = z[ranked, 0]
-    columns |= {PART + part: values[ranked] for part, values in ranker.part_scores(network, response).items()}
-    if asked.permutations:
-        with progress("Permuting", 1) as advance:
-            pvalues = permutation_pvalues(ranker, network, response, asked.permutations, asked.seed, advance)[ranked, 0]
-        columns |= {"pvalue": pvalues, "fdr": benjamini_hochberg(pvalues)}
+    columns |= {PART + part: trust * values[ranked] for part, values in ranker.part_scores(network, response).items()}
     return pd.DataFrame(columns, index=ranked)
+
+
+def _significance(
+    ranker: Ranker, network: Network, response: Response, ranked: Integers, asked: Scoring, notes: Notes
+) -> dict[str, Floats]:
+    """An unmeasured gene is not tested: no permutation gives it a value, so a low score would beat all of them."""
+    with progress("Permuting", 1) as advance:
+        pvalues = permutation_pvalues(ranker, network, response, asked.permutations, asked.seed, advance)
+    is_measured, least = response.measured[ranked, 0], 1 / (asked.permutations + 1)
+    pvalues = np.where(is_measured, pvalues[ranked, 0], np.nan)
+    tested = np.count_nonzero(~np.isnan(pvalues))
+    note = (
+        f"With {asked.permutations:,} permutations no p-value is below {least:.2g}. Among the {tested:,} genes tested, "
+        f"the smallest possible FDR of a gene that stands alone is {min(1, tested * least):.2g}."
+    )
+    if tested * least > SIGNIFICANCE_LEVEL:
+        note += f" Reaching {SIGNIFICANCE_LEVEL} takes {round(tested / SIGNIFICANCE_LEVEL):,} permutations."
+    notes.add(note)
+    if not is_measured.all():
+        notes.add(f"Genes that were not measured, and so have no p-value: {np.count_nonzero(~is_measured):,}.")
+    return {"pvalue": pvalues, "fdr": benjamini_hochberg(pvalues)}
 
 
 def _best_first(scores: pd.DataFrame, rank_by: str) -> pd.DataFrame:

@@ -5,23 +5,24 @@ from dataclasses import replace
 
 import pandas as pd
 
-from genesift.genes.index import Genes
 from genesift.graph import runs
 from genesift.graph.runs import ON_RANKED, Scores
 from genesift.model.ranking import Ranking
 from genesift.model.run import Run
 from genesift.model.specs import Storage
+from genesift.workflows.inputs.candidates import Locus
 from genesift.workflows.session import Session
 
 GENE_FACTS = ["gene", "id", "name", "chromosome", "start", "end"]
 
 
-def with_gene_facts(scores: pd.DataFrame, genes: Genes) -> pd.DataFrame:
+def with_gene_facts(scores: pd.DataFrame, locus: Locus) -> pd.DataFrame:
     """A ranking's table. The `scores` are best first, and indexed by the genes' positions."""
-    facts = genes.table.iloc[scores.index].rename(columns={"symbol": "gene"})[GENE_FACTS]
+    facts = locus.genes.table.iloc[scores.index].rename(columns={"symbol": "gene"})[GENE_FACTS]
     facts = facts.astype({"start": "Int64", "end": "Int64"})
     parts = [scores[["rank"]], facts[["gene"]], scores.drop(columns="rank"), facts.drop(columns="gene")]
-    return pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
+    table = pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
+    return table.assign(assembly=locus.assembly) if locus.assembly else table
 
 
 def check_name(db: Session, run: Run, storage: Storage) -> None:

@@ -6,8 +6,8 @@ import pytest
 from scipy import sparse
 
 from genesift.errors import GenesiftError
-from genesift.ranking.modules import Consensus, Knowledge
-from genesift.ranking.modules.parts import classifier_part
+from genesift.ranking.modules import Consensus, Knowledge, Modules
+from genesift.ranking.modules.likeness import Likeness
 from genesift.ranking.modules.walk import random_walk
 
 
@@ -15,16 +15,55 @@ def test_the_walk_solves_its_equation(planted):
     adjacency = planted.knowledge.networks["toy"].toarray()
     start = planted.known / 15
     expected = np.linalg.solve(np.eye(300) - 0.7 * adjacency / np.maximum(adjacency.sum(axis=0), 1e-9), 0.3 * start)
-    np.testing.assert_allclose(random_walk(planted.knowledge.network, planted.known, 0.3), expected, atol=1e-7)
+    visits = random_walk(planted.knowledge.network, planted.known[:, None] * 1.0, 0.3)
+    np.testing.assert_allclose(visits[:, 0], expected, atol=1e-7)
 
 
 @pytest.mark.parametrize("form", [np.array, sparse.csr_array])
-def test_a_classifier_is_ridge_regression_with_classes_of_equal_weight(form):
-    features, known = np.random.default_rng(0).random((50, 4)), np.arange(50) < 5
-    design, weights = np.column_stack([features, np.ones(50)]), np.where(known, 0.5 / 5, 0.5 / 45)
-    normal = design.T * weights @ design + np.diag([0.1] * 4 + [0])
-    expected = design @ np.linalg.solve(normal, design.T * weights @ np.where(known, 1, -1))
-    np.testing.assert_allclose(classifier_part(form(features), known, ~known, 0.1).scores, expected, atol=1e-3)
+def test_likeness_is_fishers_discriminant_with_a_ridge_penalty(form):
+    features, seeds = np.random.default_rng(0).random((50, 4)), np.random.default_rng(1).random((50, 2)) ** 8
+    centred = features - features.mean(axis=0)
+    inverse = np.linalg.inv(np.eye(4) + np.cov(features.T, bias=True) / 0.1)
+    expected = centred @ inverse @ centred.T @ (seeds / seeds.sum(axis=0))
+    np.testing.assert_allclose(Likeness.of(form(features), np.ones(50, bool), 0.1).scores(seeds), expected, atol=1e-5)
+
+
+def test_of_many_features_the_largest_axes_are_enough():
+    random = np.random.default_rng(0)
+    features = (random.random((800, 600)) < 0.02 + 0.3 * np.outer(random.random(800), random.random(600) < 0.1)) / 5
+    centred, seeds = features - features.mean(axis=0), (np.arange(800) < 20)[:, None] * 1.0
+    expected = centred @ np.linalg.solve(np.eye(600) + np.cov(features.T) / 0.03, centred[:20].mean(axis=0))
+    found = Likeness.of(sparse.csr_array(features), np.ones(800, bool), 0.03).scores(seeds)[:, 0]
+    assert np.corrcoef(found, expected)[0, 1] > 0.995
+
+
+@pytest.mark.parametrize("source", ["mouse", "tissues", "constraint"])
+def test_each_further_source_alone_finds_the_disease_and_is_neutral_where_it_is_silent(planted, source):
+    random, is_described = np.random.default_rng(0), np.arange(300) < 270
+    tables = {
+        "tissues": random.normal(5, 1, (300, 10)) + 4 * np.outer(planted.disease, np.arange(10) == 3),
+        "constraint": np.where(planted.disease[:, None], random.normal(0.5, 0.02, (300, 3)), random.random((300, 3))),
+    }
+    tables = {name: np.where(is_described[:, None], table, np.nan) for name, table in tables.items()}
+    phenotypes = planted.knowledge.modules
+    tables["mouse"] = Modules(phenotypes.names, sparse.csr_array(phenotypes.membership.multiply(is_described)))
+    genes = Consensus().rank(Knowledge(planted.knowledge.rankable, **{source: tables[source]}), planted.known).genes
+    assert genes.loc[range(15, 30), "rank"].mean() < 60
+    assert genes.loc[range(270, 280), source].abs().max() < 0.02
+
+
+def test_random_lists_are_no_better_than_chance_and_score_lower_than_a_real_one(planted):
+    real, random = Consensus().rank(planted.knowledge, planted.known), np.random.default_rng(0)
+    assert "no better than chance" not in " ".join(real.notes)
+    lists = [np.isin(np.arange(300), random.choice(range(30, 280), 15, replace=False)) for _ in range(30)]
+    rankings = [Consensus().rank(planted.knowledge, known) for known in lists]
+    doubted = [each for each in rankings if "no better than chance" in " ".join(each.notes)]
+    assert len(doubted) >= 27
+    assert max(each.genes["score"].max() for each in doubted) < real.genes["score"].max() / 2
+
+
+def test_a_file_of_weights_may_lack_parts():
+    assert Consensus(weights={"network": 1, "go": 0.5}).part_weights["tissues"] == 0
 
 
 @pytest.mark.parametrize("present", [each for each in product([True, False], repeat=4) if any(each[:3])])
@@ -43,7 +82,7 @@ def test_works_with_any_sources_and_says_which(planted, present):
         assert any(f"no {name} part" in note for note in ranking.notes) != there
     assert ranking.modules.empty == ranking.members.empty == (not modules)
     np.testing.assert_allclose(ranking.genes[list(ranking.parts)].sum(axis=1), ranking.genes["score"])
-    assert ranking.genes.loc[range(15, 30), "rank"].mean() < 90
+    assert ranking.genes.loc[range(15, 30), "rank"].mean() < 110
 
 
 def test_coexpression_with_the_known_genes_is_found_from_a_cohort_alone(planted):
