@@ -4,13 +4,11 @@ uv run --group bench python benchmarks/later_genes.py DATA
 """
 
 import logging
-import tempfile
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from harness import HUMAN, OF_2020, cohort, data_folder, load, scratch_database, show
-from sklearn.preprocessing import StandardScaler
 
 from genesift import Genesift
 from genesift.evaluation.placings import summarise_by_gene
@@ -44,29 +42,31 @@ def later_genes(db: Genesift, data: Path, **options: object) -> pd.DataFrame:
     return result.ranks.query("method == 'consensus'")
 
 
-def geneplexus(db: Genesift, data: Path, scaled: bool, **options: object) -> None:
-    """Its own training step on the rows of our adjacency matrix, with all other genes as negatives."""
+def geneplexus(db: Genesift, data: Path, all_others: bool, **options: object) -> None:
+    """Its training step on the rows of our adjacency matrix, against all other genes or other diseases' genes.
+
+    Its own choice of negatives and its embeddings need its downloads, which know of the later genes.
+    """
     from geneplexus import _geneplexus, util
 
     _, test = read_cases(db, LaterGenesRequest(data / FILE, **options), [Consensus()])
     network = test.knowledge.network
     rows = network.adjacency[network.connected][:, network.connected]
-    rows = StandardScaler(with_mean=False).fit_transform(rows) if scaled else rows
     util.load_gene_features = lambda *_: rows
     logging.getLogger("geneplexus").setLevel(logging.WARNING)
     genes = np.arange(rows.shape[0])
 
     def scorer(known: np.ndarray) -> np.ndarray:
         is_known = known[network.connected]
-        with tempfile.TemporaryDirectory() as folder:
-            arguments = folder, "Human", "STRING", "Adjacency", genes[is_known], genes[~is_known], genes
-            classifier = _geneplexus._run_sl(*arguments, {}, 15, 3, -10, 0, False, False)[2]
+        negatives = genes[~is_known & (all_others | ~test.rivals[network.connected])]
+        arguments = "", "Human", "STRING", "Adjacency", genes[is_known], negatives, genes
+        classifier = _geneplexus._run_sl(*arguments, {}, 15, 3, -10, 0, False, False)[2]
         scores = np.full(network.size, classifier.intercept_[0])
         scores[network.connected] = classifier.decision_function(rows)
         return scores
 
     show(
-        f"PyGenePlexus, scaled: {scaled}",
+        f"PyGenePlexus, against all others: {all_others}",
         summarise_by_gene(test.ranks(scorer).assign(method="PyGenePlexus"), ["method"]),
     )
 
@@ -95,6 +95,6 @@ if __name__ == "__main__":
     with scratch_database() as db:
         load(db, data, [*OF_2020, HUMAN[-1]])
         later_genes(db, data)
-        geneplexus(db, data, scaled=False)
-        geneplexus(db, data, scaled=True)
+        geneplexus(db, data, all_others=False)
+        geneplexus(db, data, all_others=True)
         checks(db, data)

@@ -3,7 +3,7 @@
 The fit sees only the terms of each gene, and never which gene is which.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -41,6 +41,11 @@ class Choice:
             counts = np.repeat([1, (len(rivals) - STRONGEST) / SAMPLED], [STRONGEST, SAMPLED])
         terms = pd.DataFrame(np.vstack([right[rivals.columns].to_numpy(float), values]), columns=rivals.columns)
         return cls(terms, np.r_[1, counts], group)
+
+    def summed(self, weights: Mapping[str, float]) -> "Choice":
+        """The same case with one term, `sum`."""
+        total = self.terms.to_numpy() @ np.array([weights[name] for name in self.terms.columns])
+        return replace(self, terms=pd.DataFrame({"sum": total}))
 
     def without(self, names: Collection[str]) -> "Choice":
         return replace(self, terms=self.terms.drop(columns=list(names), errors="ignore"))

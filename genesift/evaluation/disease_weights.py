@@ -31,10 +31,15 @@ def fit_consensus(later: Sequence[Choice] = (), hidden: Sequence[Choice] = ()) -
     """A weight for each part. One that does not help, or that no case has, gets 0.
 
     Each case counts a second time without the optional parts, so that the weights also suit a database that lacks them.
+    Hidden genes would make the probabilities too sure, so the later ones alone set the weights' common scale.
     """
     if not (choices := [*balanced(later, LATER_WEIGHT), *balanced(hidden)]):
         raise GenesiftError("Give at least one disease to fit the weights of consensus on.")
-    return fit_weights([*choices, *(choice.without(OPTIONAL_PARTS) for choice in choices)], list(PARTS))
+    weights = fit_weights([*choices, *(choice.without(OPTIONAL_PARTS) for choice in choices)], list(PARTS))
+    if not later:
+        return weights
+    scale = fit_weights([choice.summed(weights) for choice in balanced(later)], ["sum"])["sum"]
+    return {name: round(scale * weight, 3) for name, weight in weights.items()}
 
 
 def hidden_choices(disease: Disease, folds: int = 3, seed: int = 0) -> Iterator[Choice]:

@@ -59,7 +59,7 @@ class Knowledge:
     @cached_property
     def further_coverage(self) -> list[Flags]:
         """The genes that each of `tissues`, `constraint` and `mouse` says anything about."""
-        numbers = [~np.isnan(table).all(axis=1) for table in (self.tissues, self.constraint) if table is not None]
+        numbers = [np.isfinite(table).sum(axis=1) > 0 for table in (self.tissues, self.constraint) if table is not None]
         return numbers + ([self.mouse.membership.sum(axis=0) > 0] if self.mouse else [])
 
     @cached_property

@@ -7,6 +7,8 @@ from genesift.arrays import Floats
 from genesift.ranking.network.response import Response, known
 
 GENES_IN_A_BAND = 500
+LARGEST_RATIO = 8
+"""Where one group has no reads, a fitted log2 ratio may run off to 30 or more, and take its statistic along."""
 # The median size of a standard normal value.
 MEDIAN_SIZE = 0.6745
 
@@ -15,7 +17,8 @@ def standard_errors_from_zero(response: Response) -> Floats:
     """z: the size of each ratio over its standard error, as genes × experiments, and NaN if it was not measured.
 
     It is the size of the statistic, or else what the p-value amounts to. A row that lacks a p-value where others have
-    one gets 0, since that is how DESeq2 marks a ratio that comes from one outlying sample.
+    one gets 0, since that is how DESeq2 marks a ratio that comes from one outlying sample. A ratio counts up to
+    `LARGEST_RATIO`, and keeps its standard error.
     """
     log2fc, pvalue, statistic = response.log2fc, response.pvalue, response.statistic
     z = np.where(known(statistic), np.abs(statistic), np.nan)
@@ -27,6 +30,8 @@ def standard_errors_from_zero(response: Response) -> Floats:
             z[:, column] = -ndtri(np.maximum(pvalue[:, column], np.finfo(float).tiny) / 2)
         else:
             z[:, column] = _against_like_genes(np.abs(log2fc[:, column]), response.mean[:, column])
+    has_test = known(statistic) | known(pvalue)
+    z *= np.where(has_test, LARGEST_RATIO / np.fmax(np.abs(log2fc), LARGEST_RATIO), 1)
     is_measured = ~np.isnan(log2fc) | ~np.isnan(z)
     return np.where(is_measured & (np.isnan(z) | (known(pvalue) & np.isnan(pvalue))), 0, z)
 

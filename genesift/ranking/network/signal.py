@@ -16,12 +16,17 @@ ENOUGH_CHANGED, ENOUGH_PAIRS = 20, 100_000
 LEAST_COHERENCE = 3
 
 
-def check_table(network: Network, single: Response) -> Verdict:
-    """One experiment fails if no gene stands out, or if those that do lie on the network at random."""
+def check_table(network: Network, single: Response, groups_differ: bool = True) -> Verdict:
+    """One experiment fails if no gene stands out, or if those that do lie on the network at random.
+
+    It also fails if its samples are at hand, and have shown that its groups do not differ.
+    """
     pvalues = single.pvalue if known(single.pvalue)[0] else 2 * ndtr(-standard_errors_from_zero(single))
     pvalues = np.sort(pvalues[~np.isnan(pvalues)])
     passing = np.flatnonzero(pvalues <= SIGNIFICANCE_LEVEL * np.arange(1, len(pvalues) + 1) / len(pvalues))
-    if not len(passing):
+    if not groups_differ:
+        cause = "other splits of the same samples differ as much as the two groups do."
+    elif not len(passing):
         cause = f"none of its {len(pvalues):,} genes changes at an FDR of {SIGNIFICANCE_LEVEL}."
     elif passing[-1] + 1 >= ENOUGH_CHANGED and coherence(network, single) < LEAST_COHERENCE:
         cause = (

@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from genesift.arrays import Flags, Floats
+from genesift.arrays import Flags
 from genesift.errors import GenesiftError
-from genesift.expression.differential import to_log2
-from genesift.expression.resampling import log_expression, resample
+from genesift.expression.resampling import resample
 from genesift.expression.scale import guess_scale
 from genesift.genes.index import Genes
 from genesift.notes import Notes, progress
@@ -50,7 +49,7 @@ class MatchedCohort:
         scale = self.study.scale or guess_scale(values, self.study.from_array)
         if (settings := ranker.resampling) is None:
             results = self.study.tested(notes)
-            return Cohort.of_measured(self.measured, results.values, _logged(values, scale)), str(results.test)
+            return Cohort.of_measured(self.measured, results.values, self.study.logged()), str(results.test)
         if scale != "counts":
             raise GenesiftError(
                 f"{ranker.name} resamples read counts through DESeq2, and these values look {scale}. "
@@ -72,9 +71,3 @@ class MatchedCohort:
             f"{pairs.nnz:,} pairs were stably differential."
         )
         return Cohort.of_measured(self.measured, found.table, found.expression, found.deg, found.dee), "DESeq2"
-
-
-def _logged(values: Floats, scale: str) -> Floats:
-    if scale == "counts":
-        return log_expression(values)
-    return to_log2(values)[0] if scale == "linear" else values

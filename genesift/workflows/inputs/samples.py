@@ -11,6 +11,7 @@ import pandas as pd
 
 from genesift.arrays import Floats, Integers
 from genesift.errors import GenesiftError
+from genesift.expression.relabelling import groups_stand_out
 from genesift.expression.scale import guess_scale
 from genesift.expression.transcripts import length_scaled_counts, sum_by_gene
 from genesift.genes.gene_column import GeneColumns
@@ -78,6 +79,20 @@ class Study:
             return sum_by_gene(self.matrix.values, gene)
         notes.add("Corrected the estimated counts for each sample's transcript lengths (tximport's lengthScaledTPM).")
         return length_scaled_counts(self.matrix.values, self.matrix.lengths, gene)
+
+    def logged(self) -> Floats:
+        """The values on a log2 scale, with the samples at a common level. Rows of counts with a gap are left out."""
+        from genesift.expression.differential import to_log2
+        from genesift.expression.resampling import log_expression
+
+        values = self.values(Notes(quiet=True))
+        if (scale := self.scale or guess_scale(values, self.from_array)) == "counts":
+            return log_expression(values[np.isfinite(values).all(axis=1)])
+        return to_log2(values)[0] if scale == "linear" else values
+
+    @property
+    def groups_differ(self) -> bool:
+        return groups_stand_out(self.logged(), self.design.is_case, self.design.patients if self.paired else None)
 
     def tested(self, notes: Notes) -> Results:
         from genesift.expression.differential import differential_expression

@@ -103,7 +103,7 @@ def _rank(
     _check_variation(ranker, measured.values, data, notes)
     ranked = _genes_to_rank(locus, graph, measured.values, notes)
     notes.add(f"Ranking {name_of(taxon)} genes by {ranker.name}, from {ranker.evidence(response)}, on {chosen}.")
-    verdict = check_table(graph, response)
+    verdict = check_table(graph, response, isinstance(data, Results) or data.groups_differ)
     notes.add(*verdict.notes)
     trust = verdict.trust if ranker.gives_log_odds else 1
     scores = _scores(ranker, graph, response, ranked, trust)

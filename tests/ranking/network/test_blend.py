@@ -66,8 +66,7 @@ def test_a_huge_but_vague_ratio_loses_to_a_precise_one_and_that_to_one_that_is_a
     table["log2fc"][:3], table["statistic"][:3] = [35, 0.2, -1.5], [6, 14, -12]
     scores = Blend()(adjacency, **table)
     assert scores.argmax() == 2
-    table["log2fc"][0] = 1
-    assert Blend()(adjacency, **table)[0] == scores[0]
+    assert rankdata(-scores)[0] > 100
 
 
 def test_a_ratio_that_deseq2_gave_no_pvalue_counts_as_no_change():
