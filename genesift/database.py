@@ -153,6 +153,19 @@ class Genesift(Session):
 
         return differential(request)
 
+    @takes(requests.GenesRequest)
+    def rank_genes(self, request: requests.GenesRequest) -> Ranking | Any:
+        """Rank genes from all the evidence at hand: a patient's phenotype, expression, and known genes.
+
+        Returns
+        -------
+        Ranking
+            Or a list of them, in order of file name, if `phenotype` is a folder of phenopackets.
+        """
+        from genesift.workflows.rank.genes import rank_genes
+
+        return rank_genes(self, request)
+
     @takes(requests.NetworkRequest)
     def rank_network(self, request: requests.NetworkRequest) -> Ranking | Any:
         """Rank the genome, or some candidates, by how each gene and its neighbours respond.
@@ -291,7 +304,7 @@ class Genesift(Session):
         Returns
         -------
         Answer
-            With those of the sections "parts", "neighbours", "module" and "nearest" that the run has.
+            With those sections that the run has, of "parts", "terms", "partners", "neighbours", "module" and "nearest".
         """
         from genesift.workflows.explain.gene import explain
 
@@ -467,6 +480,32 @@ class Genesift(Session):
         from genesift.workflows.benchmark.later_genes import fit_on_later_genes
 
         return fit_on_later_genes(self, request)
+
+    @takes(requests.PatientsRequest)
+    def benchmark_patients(self, request: requests.PatientsRequest) -> "Placings":
+        """Rank the genome for each solved patient, and see where the right gene lands.
+
+        Returns
+        -------
+        Placings
+            The `summary`, with a row for each set of patients and each method or control, and each patient's `ranks`.
+        """
+        from genesift.workflows.benchmark.patients import benchmark_patients
+
+        return benchmark_patients(self, request)
+
+    @takes(requests.PatientsRequest)
+    def fit_on_patients(self, request: requests.PatientsRequest) -> str:
+        """Fit the weights with which `rank_genes` scores a phenotype.
+
+        Returns
+        -------
+        str
+            The text of a file for the parameter `weights`.
+        """
+        from genesift.workflows.benchmark.patients import fit_on_patients
+
+        return fit_on_patients(self, request)
 
     @checked
     def backup(self, file: FilePath, *, replace: Flag = False) -> Path:

@@ -76,6 +76,13 @@ class PlannedPulls:
         table = self.changes[source.id].nodes[0].rows.reset_index().reindex(columns=["id", "name", "accession"])
         return table.sort_values("name", ignore_index=True), list(zip(links["end"], links["start"], strict=True))
 
+    def descriptions(self, source, link, hidden):
+        change = self.changes[source.id]
+        links = change.links[link].reindex(columns=["start", "end", "frequency"]).fillna({"frequency": -1})
+        lists = links.astype({"start": object, "end": object}).groupby("start").agg(list)
+        lists = lists.set_axis(["terms", "frequencies"], axis=1)
+        return lists.join(change.nodes[0].rows[["name", "accession"]].astype(object)).rename_axis("id").reset_index()
+
     def edges(self, source, hidden, genes):
         (links,) = self.changes[source.id].links.values()
         return genes.get_indexer(links["start"]), genes.get_indexer(links["end"]), np.asarray(links["weight"])

@@ -111,6 +111,25 @@ def later_genes(
     )
 
 
+@app.command_for("PatientsRequest")
+def patients(
+    context: Context,
+    cases: Annotated[Path, Argument(help="A row for each solved patient: gene, observed and excluded.")],
+    out: RanksOut = None,
+    refit: Refit = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Rank the genome from each solved patient's phenotype, and score the right gene."""
+    outputs = Outputs(overwrite, [cases, *context.obj.values()])
+    _fit_or_show(
+        outputs,
+        refit,
+        out,
+        lambda: state.db.fit_on_patients(cases, **context.obj),
+        lambda: state.db.benchmark_patients(cases, **context.obj),
+    )
+
+
 def _fit_or_show(
     outputs: Outputs, refit: Path | None, out: Path | None, fit: Callable[[], str], measure: "Callable[[], Placings]"
 ) -> None:

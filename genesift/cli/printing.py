@@ -15,6 +15,11 @@ if TYPE_CHECKING:
 PROSE_COLUMNS = (
     "name",
     "module",
+    "disease",
+    "phenotype",
+    "genes",
+    "diseases",
+    "method",
     "purpose",
     "parameters",
     "meaning",

@@ -17,7 +17,7 @@ from genesift.notes import log
 if TYPE_CHECKING:
     from genesift.model.ranking import Ranking
 
-app = App("Rank genes on a network, or through modules and GO.")
+app = App("Rank genes: from all the evidence at hand, or by one family of methods.")
 top_level = App()
 
 
@@ -38,6 +38,67 @@ def demo() -> None:
         "  genesift --demo report --out report.html   write a report\n"
         "  genesift --demo db stop                    stop the demo's server"
     )
+
+
+@app.command_for("GenesRequest")
+def genes(
+    context: Context,
+    out: Annotated[
+        Path | None, text("Write every ranked gene: .tsv, .csv or .xlsx; for a folder of patients, a folder.", "FILE")
+    ] = None,
+    top: option.Top = 20,
+    overwrite: Overwrite = False,
+) -> None:
+    """Find the causal gene from a patient's phenotype, expression and known genes, alone or together."""
+    from genesift.loader.patients import patient_files
+
+    options = _with_one_contrast(context.obj)
+    outputs = Outputs(overwrite, list(options.values()))
+    if (files := patient_files(options.get("phenotype", []))) is None:
+        out = outputs.ranking(out)
+        _finish(state.db.rank_genes(**options), out, top)
+    else:
+        _rank_patients(files, options, outputs, out, top)
+
+
+def _with_one_contrast(options: dict[str, Any]) -> dict[str, Any]:
+    contrasts = options.get("contrast", [])
+    return options | {"contrast": contrasts[0]} if len(contrasts) == 1 else options
+
+
+def _rank_patients(files: list[Path], options: dict[str, Any], outputs: Outputs, folder: Path | None, top: int) -> None:
+    """A run for each phenopacket. One that cannot be ranked does not stop the others."""
+    import pandas as pd
+
+    _make_folder(folder)
+    del options["phenotype"]
+    name, best, failed, taken = options.pop("name", None), [], [], set[str]()
+    for number, file in enumerate(files, 1):
+        log.info("%s", file.name)
+        try:
+            ranking = state.db.rank_genes(file, name=name and f"{name}-{number}", **options)
+        except GenesiftError as error:
+            log.info("Not ranked: %s", error)
+            failed.append(error)
+            continue
+        label = file.name.removesuffix(".gz")[: -len(".json")]
+        kept = _kept(ranking, outputs.ranking(folder and folder / _file_name([label], taken)))
+        best.append(kept.top(top).assign(patient=label, **({"run": ranking.name} if ranking.name else {})))
+        options["refresh"] = False
+    if best:
+        show(pd.concat(best))
+    if failed:
+        raise GenesiftError(
+            f"{len(failed):,} of {len(files):,} phenopackets were not ranked. The first: {failed[0].text}"
+        )
+
+
+def _make_folder(folder: Path | None) -> None:
+    from genesift.report.destinations import check_writable
+
+    if folder:
+        folder.mkdir(exist_ok=True)
+        check_writable(folder / "ranks.tsv")
 
 
 @app.command_for("NetworkRequest")
@@ -63,19 +124,14 @@ def network(
         _rank_several(tables, options, outputs, out, top)
         return
     out = outputs.ranking(out)
-    options |= {"contrast": contrasts[0]} if contrasts else {}
-    _finish(state.db.rank_network(next(iter(tables), None), **options), out, top)
+    _finish(state.db.rank_network(next(iter(tables), None), **_with_one_contrast(options)), out, top)
 
 
 def _rank_several(tables: list[Path], options: dict[str, Any], outputs: Outputs, folder: Path | None, top: int) -> None:
     """A run for each table and contrast. The folder gets a file for each."""
     import pandas as pd
 
-    from genesift.report.destinations import check_writable
-
-    if folder:
-        folder.mkdir(exist_ok=True)
-        check_writable(folder / "ranks.tsv")
+    _make_folder(folder)
     name, contrasts = options.pop("name", None), options.pop("contrast", [])
     best, taken = [], set[str]()
     for label, path in _labelled(tables).items() or [("", None)]:

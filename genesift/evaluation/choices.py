@@ -22,13 +22,15 @@ PENALTY = 0.001
 class Choice:
     """One case. `terms` has a row for the right gene and then for its rivals, each of which stands for `counts` genes.
 
-    `group` is what cross-validation leaves out as a whole, and `weight` how much the case counts.
+    `group` is what cross-validation leaves out as a whole, and `weight` how much the case counts. A gene that
+    can be the right one in several ways has a row for each, and the first `ways` rows are the right gene's.
     """
 
     terms: pd.DataFrame
     counts: Floats
     group: object = None
     weight: float = 1.0
+    ways: int = 1
 
     @classmethod
     def among(
@@ -41,6 +43,13 @@ class Choice:
             counts = np.repeat([1, (len(rivals) - STRONGEST) / SAMPLED], [STRONGEST, SAMPLED])
         terms = pd.DataFrame(np.vstack([right[rivals.columns].to_numpy(float), values]), columns=rivals.columns)
         return cls(terms, np.r_[1, counts], group)
+
+    def beside(self, other: "Choice", is_right_too: bool) -> "Choice":
+        """Add another way of being the right gene, which has other terms. Its first row may be only a placeholder."""
+        rows = [(self, slice(1)), (other, slice(int(is_right_too))), (self, slice(1, None)), (other, slice(1, None))]
+        terms = pd.concat([choice.terms.iloc[own] for choice, own in rows], ignore_index=True).fillna(0.0)
+        counts = np.concatenate([choice.counts[own] for choice, own in rows])
+        return replace(self, terms=terms, counts=counts, ways=1 + is_right_too)
 
     def summed(self, weights: Mapping[str, float]) -> "Choice":
         """The same case with one term, `sum`."""
@@ -58,8 +67,8 @@ def balanced(choices: Sequence[Choice], total: float = 1.0) -> list[Choice]:
     return [replace(choice, weight=weight) for choice, weight in zip(choices, weights, strict=True)]
 
 
-def fit_weights(choices: Sequence[Choice], names: Sequence[str]) -> dict[str, float]:
-    """The most likely weight of each term. Evidence never counts against a gene, so none is negative."""
+def fit_weights(choices: Sequence[Choice], names: Sequence[str], signed: Collection[str] = ()) -> dict[str, float]:
+    """The likeliest weights. Evidence never counts against a gene, so only the `signed` ones may be negative."""
     terms = np.zeros((len(choices), max(len(choice.terms) for choice in choices), len(names)))
     offsets = np.full(terms.shape[:2], -np.inf)
     for row, choice in enumerate(choices):
@@ -68,12 +77,19 @@ def fit_weights(choices: Sequence[Choice], names: Sequence[str]) -> dict[str, fl
     shares = np.array([choice.weight for choice in choices])
     shares /= shares.sum()
 
+    ways = np.array([choice.ways for choice in choices])
+    is_right = np.arange(ways.max()) < ways[:, None]
+
     def loss(weights: Floats) -> tuple[float, Floats]:
         scores = terms @ weights + offsets
-        totals = logsumexp(scores, axis=1)
-        expected = np.tensordot(np.exp(scores - totals[:, None]) * shares[:, None], terms, 2)
-        value = shares @ (totals - scores[:, 0]) + PENALTY * weights @ weights
-        return value, expected - shares @ terms[:, 0] + 2 * PENALTY * weights
+        value, gradient = PENALTY * weights @ weights, 2 * PENALTY * weights
+        for sign, own in ((1, scores), (-1, np.where(is_right, scores[:, : ways.max()], -np.inf))):
+            totals = logsumexp(own, axis=1)
+            chances = np.exp(own - totals[:, None]) * shares[:, None]
+            value += sign * shares @ totals
+            gradient += sign * np.tensordot(chances, terms[:, : own.shape[1]], 2)
+        return float(value), gradient
 
-    fitted = minimize(loss, np.zeros(len(names)), jac=True, bounds=[(0, None)] * len(names)).x
+    bounds = [(None if name in signed else 0, None) for name in names]
+    fitted = minimize(loss, np.zeros(len(names)), jac=True, bounds=bounds).x
     return dict(zip(names, fitted.round(3).tolist(), strict=True))

@@ -10,10 +10,8 @@ from genesift.arrays import Flags, Floats, Integers
 from genesift.evaluation.choices import Choice
 from genesift.evaluation.disease_controls import Scorer
 from genesift.evaluation.disease_weights import fit_consensus, unweighted_parts
-from genesift.evaluation.placings import placing
+from genesift.evaluation.placings import FOLDS, folds_of, placing
 from genesift.ranking.modules import Consensus, Knowledge
-
-FOLDS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,12 +46,9 @@ class LaterGenes:
     def cross_validated(self, ranker: Consensus, hidden: Sequence[Choice]) -> pd.DataFrame:
         """As `ranks`, each from weights that were fitted without the gene's fold."""
         choices = list(self.choices(ranker))
-        genes = np.random.default_rng(self.seed).permutation(np.unique([str(each.group) for each in choices]))
-        fold = {int(gene): number % FOLDS for number, gene in enumerate(genes)}
-        weights = [
-            fit_consensus([each for each in choices if fold[int(str(each.group))] != left_out], hidden)
-            for left_out in range(FOLDS)
-        ]
+        genes = np.concatenate([case.later for case in self.cases])
+        fold, pairs = folds_of(genes, self.seed), list(zip(choices, genes.tolist(), strict=True))
+        weights = [fit_consensus([each for each, gene in pairs if fold[gene] != own], hidden) for own in range(FOLDS)]
 
         def scores(number: int) -> Callable[[int], Floats]:
             known = self.cases[number].known

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from genesift.arrays import Flags, Floats
+from genesift.arrays import Flags, Floats, Integers
 from genesift.evaluation.bootstrap import mean_interval
 from genesift.ranking.odds import probabilities
 
 SHORTLIST = 100
+FOLDS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,18 +25,31 @@ class Placings:
         return str(self.summary.to_html(index=False))
 
 
-def placing(scores: Floats, gene: int, rivals: Flags, seed: Sequence[int], are_log_odds: bool) -> dict[str, float]:
+def placing(
+    scores: Floats, gene: int, rivals: Flags, seed: Sequence[int], are_log_odds: bool, pool: Flags | None = None
+) -> dict[str, float]:
     """A gene's `rank` and `auc` among its rivals, and its `shortlist_rank` among itself and 99 random ones.
 
-    `probability` is that of the shortlist's first gene, and `overall_probability` that of the first of all. The same
-    `seed` draws the same shortlist for every method. Ties share their average rank.
+    Those are drawn from the `pool`, or else from the rivals. `probability` is that of the shortlist's first gene, and
+    `overall_probability` that of the first of all.
+
+    The same `seed` draws the same shortlist for every method. Ties share their average rank.
     """
-    own, others = scores[gene], scores[rivals & (np.arange(len(scores)) != gene)]
-    shortlist = np.random.default_rng(seed).choice(others, min(SHORTLIST - 1, len(others)), replace=False)
+    own, is_other = scores[gene], np.arange(len(scores)) != gene
+    others, drawable = scores[rivals & is_other], scores[(rivals if pool is None else pool) & is_other]
+    shortlist = np.random.default_rng(seed).choice(drawable, min(SHORTLIST - 1, len(drawable)), replace=False)
     rank, shortlist_rank = (1 + (each > own).sum() + (each == own).sum() / 2 for each in (others, shortlist))
     first = [probabilities(np.append(each, own)).max() if are_log_odds else np.nan for each in (shortlist, others)]
     figures = {"rank": rank, "auc": 1 - (rank - 1) / len(others), "shortlist_rank": shortlist_rank}
     return figures | {"probability": first[0], "overall_probability": first[1]}
+
+
+def folds_of(genes: Integers, seed: int) -> dict[int, int]:
+    """A fold for each gene, so that cases of one gene are never both fitted and scored."""
+    return {
+        gene: place % FOLDS
+        for place, gene in enumerate(np.random.default_rng(seed).permutation(np.unique(genes)).tolist())
+    }
 
 
 def summarise_by_gene(ranks: pd.DataFrame, by: Sequence[str], seed: int = 0) -> pd.DataFrame:

@@ -9,6 +9,7 @@ from genesift.model.species import HUMAN, MOUSE, SPECIES
 
 STRING, BIOGRID, MSIGDB, ENSEMBL = "12.0", "5.0.263", "2026.1", "113"
 CC_BY, FREE = "CC BY 4.0", "no restriction"
+HPO_TERMS = "free if cited with its version, and not altered"
 
 NCBI_GROUPS = {
     **dict.fromkeys((HUMAN, MOUSE, 10116, 9913, 9823), "Mammalia"),
@@ -119,6 +120,9 @@ def provided_for(taxon: int, loaded: Collection[int] = ()) -> list[Provided]:
     add("mgi-phenotypes", "mouse-phenotypes", f"{MGI}/MGI_GenePheno.rpt", CC_BY)
     found[-1] = replace(found[-1], names_url=f"{MGI}/VOC_MammalianPhenotype.rpt")
     if taxon == HUMAN:
+        found.append(Provided("hpo", "hpo", None, f"{OBO}/hp.obo", None, HPO_TERMS))
+        found.append(Provided("hpoa", "phenotypes", HUMAN, f"{OBO}/hp/hpoa/phenotype.hpoa", None, HPO_TERMS))
+        add("hpo-genes", "diseases", f"{OBO}/hp/hpoa/genes_to_disease.txt", HPO_TERMS)
         add("gtex", "tissues", GTEX, "open access", "v8")
         add("gnomad", "constraint", GNOMAD, "CC0", "4.1")
     if HUMAN + MOUSE - taxon in loaded:

@@ -30,3 +30,20 @@ def _overlaps_any(spans: pd.DataFrame, others: pd.DataFrame) -> Flags:
     """Of the others that start by a span's end, all overlap it but those that end before its start."""
     started = np.searchsorted(np.sort(others["start"]), spans["end"], side="right")
     return np.asarray(started > np.searchsorted(np.sort(others["end"]), spans["start"]))
+
+
+def members_of(genes: pd.DataFrame, loci: pd.DataFrame, window: float) -> pd.DataFrame:
+    """A row for each `locus` and each `gene` in it, as their positions in the two tables.
+
+    A locus that starts where it ends takes the genes within the `window`, and has their `distance` from it in bases.
+    """
+    starts, ends = genes["start"].to_numpy(float), genes["end"].to_numpy(float)
+    on_chromosome = genes.reset_index(drop=True).groupby("chromosome", observed=True).indices
+    tables = []
+    for locus, (chromosome, start, end) in enumerate(loci[["chromosome", "start", "end"]].to_numpy()):
+        own = np.asarray(on_chromosome.get(chromosome, []), dtype=int)
+        gaps = np.maximum(0, np.maximum(starts[own] - end, start - ends[own]))
+        inside = gaps <= (window if start == end else 0)
+        distances = gaps[inside] if start == end else np.full(inside.sum(), np.nan)
+        tables.append(np.column_stack([np.full(inside.sum(), locus), own[inside], distances]))
+    return pd.DataFrame(np.vstack(tables), columns=["locus", "gene", "distance"]).astype({"locus": int, "gene": int})

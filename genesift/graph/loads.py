@@ -32,7 +32,7 @@ LEFT_BEHIND = {
             "name",
             RETIRED,
             *kind.properties,
-            *["species", "collection"] * (kind.shape is Shape.SETS),
+            *["species", "collection"] * (kind.shape is not Shape.ONTOLOGY),
         ]
         for kind in KINDS.values()
         if kind.label

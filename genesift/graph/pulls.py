@@ -85,6 +85,12 @@ class Pulls:
         table = pd.DataFrame([record[:3] for record in records], columns=["id", "name", "accession"])
         return table, [(record["id"], gene) for record in records for gene in record["ends"]]
 
+    def descriptions(self, source: Source, link: Link, hidden: Sequence[str]) -> pd.DataFrame:
+        """Each disease's `id`, `name` and `accession`, with the lists of its `terms` and their `frequencies`."""
+        query = for_link("pull/descriptions", link)
+        records = self.connection(query, name=source.name, species=source.species, hidden=hidden)
+        return pd.DataFrame(map(tuple, records), columns=["id", "name", "accession", "terms", "frequencies"])
+
     def edges(self, source: Source, hidden: Sequence[str], genes: pd.Index) -> tuple[np.ndarray, ...]:
         """Each edge's two ends as positions among the `genes`, or −1 for any other node, and its weight."""
         return self.connection.retried(lambda: self._edges(source, hidden, genes))

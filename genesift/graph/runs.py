@@ -15,16 +15,33 @@ from genesift.model.ranking import Ranking
 from genesift.model.run import Run
 
 # Each property on 20,000 relationships costs time, so the other columns stay in the run's tables.
-ON_RANKED = ("rank", "score", "probability", "z", "pvalue", "fdr", "known", "module", "importance")
+ON_RANKED = (
+    "rank",
+    "score",
+    "probability",
+    "z",
+    "pvalue",
+    "fdr",
+    "known",
+    "module",
+    "importance",
+    "locus",
+    "locus_rank",
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """The properties of the RANKED relationships, indexed by node id, and any genes that must be made first."""
+    """The properties of the RANKED relationships, indexed by node id, and any genes that must be made first.
+
+    For a patient, `terms` has each `id` and whether it is `excluded`, and `diseases` has `id`, `rank` and `score`.
+    """
 
     genes: pd.DataFrame
     modules: pd.DataFrame = field(default_factory=pd.DataFrame)
     new_genes: pd.DataFrame = field(default_factory=pd.DataFrame)
+    terms: pd.DataFrame = field(default_factory=pd.DataFrame)
+    diseases: pd.DataFrame = field(default_factory=pd.DataFrame)
 
 
 def store(connection: Connection, ranking: Ranking, scores: Scores, replace_run: bool) -> Run:
@@ -52,6 +69,10 @@ def store(connection: Connection, ranking: Ranking, scores: Scores, replace_run:
             raise GraphChanged("Genes were deleted while they were being ranked. Run the command again.")
         if not scores.modules.empty:
             write("runs/rank_modules", name=named.name, **rows["modules"])
+        if not scores.terms.empty:
+            ids, is_excluded = scores.terms["id"], scores.terms["excluded"]
+            terms = {"observed": ids[~is_excluded].tolist(), "excluded": ids[is_excluded].tolist()}
+            write("runs/link_patient", name=named.name, diseases=as_maps(scores.diseases), **terms)
         for record in previous:
             write("runs/withdraw", name=record["name"], **keys)
         _mark_newest(write, run)

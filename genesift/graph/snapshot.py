@@ -57,6 +57,19 @@ class Annotations:
     broader: csr_array
 
 
+@dataclass(frozen=True, eq=False)
+class Descriptions:
+    """Diseases and their phenotypes. `table` has `id`, `name` and `accession`.
+
+    `has` is diseases × terms, with each frequency or NaN, and `lacks` is like it. `is_a` is terms × parents.
+    """
+
+    table: pd.DataFrame
+    has: csr_array
+    lacks: csr_array
+    is_a: csr_array
+
+
 class Snapshot:
     """All that is pulled is kept in memory and in the `folder`, for as long as the graph has this `version`."""
 
@@ -159,6 +172,20 @@ class Snapshot:
 
         return self._cached((kind, taxon), Annotations, pull, [kind, ontology.name])
 
+    def descriptions(self, source: Source) -> Descriptions:
+        kind = KINDS[source.kind]
+        ontology = ontology_behind(kind)
+
+        def pull() -> Descriptions:
+            terms, hidden = pd.Index(self.terms(ontology.name)["id"]), self._hidden(kind.name, ontology.name)
+            has, lacks = (self.pulls.descriptions(source, link, hidden) for link in kind.links)
+            table = has[["id", "name", "accession"]].sort_values("id", ignore_index=True)
+            matrices = (_frequencies(links, pd.Index(table["id"]), terms) for links in (has, lacks))
+            is_a = _incidence(self.pulls.links(ontology.link, None, hidden), terms, terms)
+            return Descriptions(table, next(matrices), next(matrices).astype(bool), is_a)
+
+        return self._cached(source.key, Descriptions, pull, [kind.name, ontology.name])
+
     def orthologues(self, taxon: int, other: int) -> csr_array:
         """This species' genes × the other's."""
 
@@ -201,6 +228,15 @@ def _incidence(pairs: Pairs, rows: pd.Index, columns: pd.Index) -> csr_array:
     row, column = rows.get_indexer(pd.Index(frame["row"])), columns.get_indexer(pd.Index(frame["column"]))
     known = (row >= 0) & (column >= 0)
     return csr_array((np.ones(known.sum()), (row[known], column[known])), shape=(len(rows), len(columns)))
+
+
+def _frequencies(links: pd.DataFrame, diseases: pd.Index, terms: pd.Index) -> csr_array:
+    """Analysts may have added any link, so one that is there twice counts once, and no frequency is above 1."""
+    flat = links[["id", "terms", "frequencies"]].explode(["terms", "frequencies"]).drop_duplicates(["id", "terms"])
+    row, column = diseases.get_indexer(pd.Index(flat["id"])), terms.get_indexer(pd.Index(flat["terms"]))
+    values, known = flat["frequencies"].to_numpy(float), (row >= 0) & (column >= 0)
+    values = np.where(values < 0, np.nan, values.clip(max=1))
+    return csr_array((values[known], (row[known], column[known])), shape=(len(diseases), len(terms)))
 
 
 def _edges(name: str, index: pd.Index, starts: np.ndarray, ends: np.ndarray, weights: np.ndarray) -> Edges:

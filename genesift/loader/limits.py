@@ -29,6 +29,7 @@ class Limit:
         return None
 
 
+PATIENT = Limit("a patient's terms or phenopacket", GB // 16, 1_000_000, 20_000_000)
 SHEET = Limit("a sample sheet or manifest", GB // 4, 1_000_000, 20_000_000)
 GENE_LIST = Limit("a list of genes or regions", GB, 5_000_000, 100_000_000)
 RESULTS = Limit("a table of results", 2 * GB, 10_000_000, 200_000_000)

@@ -1,4 +1,4 @@
-"""The lists of experiments, diseases and genes that the benchmarks run on."""
+"""The lists of experiments, diseases, genes and patients that the benchmarks run on."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +12,7 @@ from genesift.genes.ids import Ids
 from genesift.loader.document import Document, Readable
 from genesift.loader.id_columns import stated_ids
 from genesift.loader.limits import SHEET
+from genesift.loader.patients import HPO_ID
 from genesift.loader.table import Table
 
 
@@ -76,6 +77,16 @@ def read_later_genes(document: Document) -> tuple[Ids, pd.DataFrame]:
     if (wrong := ~sets.isin(["known", "later"]) | cases.isna()).any():
         raise document.error("a row needs a phenotype, and a set that is 'known' or 'later'.", wrong.idxmax())
     return named_genes(table), pd.DataFrame({"case": cases.astype(object), "is_later": sets.eq("later").astype(bool)})
+
+
+def read_patients(document: Document) -> tuple[Ids, pd.DataFrame]:
+    """Each solved patient's gene, and its `case`, which is its id or line, with its `observed` and `excluded` ids."""
+    table = Table.read(document)
+    table.need("the observed terms", "observed")
+    terms = {name: [HPO_ID.findall(cell or "") for cell in _texts(table, name)] for name in ("observed", "excluded")}
+    lists = {name: [[f"HP:{digits}" for digits in own] for own in column] for name, column in terms.items()}
+    cases = [name or f"line {line}" for name, line in zip(_texts(table, "id"), table.lines, strict=True)]
+    return named_genes(table), pd.DataFrame({"case": cases, **lists})
 
 
 def named_genes(table: Table) -> Ids:

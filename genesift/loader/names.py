@@ -34,12 +34,13 @@ def words_of(name: str) -> list[str]:
 def nearest_names(name: str, offered: Iterable[str], count: int = 5) -> list[str]:
     """Names to suggest, the likeliest first. One with another number is another disease, and is never suggested."""
     words = set(words_of(name))
-    numbers, stems, key = {word for word in words if word.isdigit()}, {word[:3] for word in words}, name_key(name)
+    numbers, stems, key = {word for word in words if word.isdigit()}, {word[:2] for word in words}, name_key(name)
     scored = []
     for other in offered:
         others = set(words_of(other))
         other_numbers = {word for word in others if word.isdigit()}
-        if stems & {word[:3] for word in others} and not (numbers and other_numbers and numbers != other_numbers):
-            likeness = SequenceMatcher(None, key, name_key(other)).ratio()
+        if stems & {word[:2] for word in others} and not (numbers and other_numbers and numbers != other_numbers):
+            spellings = (key, name_key(other)), (name.casefold(), other.casefold())
+            likeness = max(SequenceMatcher(None, *pair).ratio() for pair in spellings)
             scored += [(words <= others, likeness, other)] if likeness > 0.5 or words <= others else []
     return [other for *_, other in sorted(scored, key=lambda each: (not each[0], -each[1], each[2]))[:count]]

@@ -11,7 +11,11 @@ from genesift.genes.ids import Ids, ids_of_side
 from genesift.model.kinds import KINDS, Shape
 
 # Beside the genes' ids, these columns tell the user which row was dropped.
-NAMING_COLUMNS = {"id", *(kind.link.column for kind in KINDS.values() if kind.shape in (Shape.SETS, Shape.ANNOTATIONS))}
+NAMING_COLUMNS = {
+    "id",
+    "accession",
+    *(kind.link.column for kind in KINDS.values() if kind.shape in (Shape.SETS, Shape.ANNOTATIONS)),
+}
 
 
 @dataclass

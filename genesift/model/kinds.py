@@ -52,6 +52,8 @@ class Shape(Enum):
     """Each row is a term, with its `id`, its former `alt_ids`, and a list of other terms for each link."""
     ANNOTATIONS = auto()
     """Each row gives a `gene` a term of an ontology."""
+    DESCRIPTIONS = auto()
+    """Each row gives a disease a term of an ontology, or denies it. The diseases belong to the source."""
 
 
 @dataclass(frozen=True)
@@ -83,12 +85,20 @@ class Kind:
     @property
     def sides(self) -> tuple[str, ...]:
         """What a reader calls the genes of a row."""
+        if self.shape is Shape.DESCRIPTIONS:
+            return ()
         return ("a", "b") if self.shape in (Shape.PAIRS, Shape.ORTHOLOGUES) else ("gene",)
 
     @property
     def label(self) -> str | None:
         """The label of the sets or terms that it makes."""
+        if self.shape is Shape.DESCRIPTIONS:
+            return self.link.start
         return self.link.end if self.shape in (Shape.SETS, Shape.ONTOLOGY) else None
+
+    @property
+    def uses_terms(self) -> bool:
+        return self.shape in (Shape.ANNOTATIONS, Shape.DESCRIPTIONS)
 
 
 OBO = r"^\[Term\]|^format-version:"
@@ -160,6 +170,25 @@ _TABLE = (
         (Link("Gene", "ASSOCIATED_WITH", "Disease", "disease"),),
         properties=("accession",),
         options=("disease_column", "names"),
+    ),
+    Kind(
+        "hpo",
+        Shape.ONTOLOGY,
+        (Format("OBO", "ontology:read_obo", OBO),),
+        (Link("Phenotype", "IS_A", "Phenotype", "parents"),),
+        properties=("name", "alt_ids", "synonyms"),
+        prefix="HP:",
+    ),
+    Kind(
+        "phenotypes",
+        Shape.DESCRIPTIONS,
+        (Format("HPO's phenotype.hpoa", "phenotypes:read_hpoa", r"hpo.?(term.?)?id"),),
+        (
+            Link("Disease", "HAS_PHENOTYPE", "Phenotype", "term", ("frequency",)),
+            Link("Disease", "LACKS_PHENOTYPE", "Phenotype", "term"),
+        ),
+        properties=("accession",),
+        has_default=True,
     ),
     Kind(
         "disease-names",

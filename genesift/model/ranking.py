@@ -12,6 +12,9 @@ from genesift.errors import GenesiftError
 from genesift.model.run import Run
 from genesift.model.species import name_of
 
+TERM_COLUMNS = ("matching", "related", "not_matching", "contradicting")
+BEST_OF_A_LOCUS = 3
+
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
@@ -36,6 +39,18 @@ class Ranking:
     @property
     def table(self) -> pd.DataFrame:
         return self.tables["genes"]
+
+    @property
+    def each_gene_once(self) -> pd.DataFrame:
+        """The table, with only the best row of a gene that lies in several loci."""
+        return self.table.drop_duplicates("id") if "locus" in self.table else self.table
+
+    @property
+    def diseases(self) -> pd.DataFrame:
+        """The diseases that match the patient best, with their genes and terms."""
+        if "diseases" not in self.tables:
+            raise GenesiftError("This run had no phenotype, so it matched no diseases.")
+        return self.tables["diseases"]
 
     @property
     def unmatched(self) -> pd.DataFrame:
@@ -75,27 +90,49 @@ class Ranking:
         named = f"Run {self.name}: " if self.name else ""
         settings = self.run.details.settings
         about = "".join(f", {name} {settings[name]}" for name in ("contrast", "assembly") if name in settings)
-        return f"{named}{len(self.table):,} {name_of(self.run.species)} genes ranked by {self.run.method}{about}"
+        return (
+            f"{named}{len(self.each_gene_once):,} {name_of(self.run.species)} genes ranked by {self.run.method}{about}"
+        )
 
     def top(self, count: int = 10) -> pd.DataFrame:
-        """The best genes, with the columns that fit on a screen. Of a run from known genes, the best new ones."""
-        hidden = ["id", "chromosome", "start", "end", "statistic", "reason", "assembly", *self.run.details.parts]
-        if "padj" in self.table and self.table["padj"].isna().all():
+        """The best genes, with the columns that fit on a screen.
+
+        Of a run from known genes alone, those are the best new ones. With loci they are the best of each, up to three.
+        """
+        table, details = self.table, self.run.details
+        hidden = ["id", "chromosome", "start", "end", "statistic", "reason", "assembly", *details.parts]
+        if "padj" in table and (table["padj"].isna().all() or details.family == "genes"):
             hidden.append("padj")
-        table = self.table
-        if self.run.details.family == "modules" and not table["known"].all():
-            table = table[~table["known"]]
-        return table.head(count).drop(columns=hidden, errors="ignore")
+        if details.family == "genes":
+            kinds = details.settings["evidence"]
+            hidden += ["has_disease", "accession", *TERM_COLUMNS, *(kinds if len(kinds) == 1 else ["de_pvalue"])]
+            hidden += ["name"] * ("phenotype" in kinds)
+        if "locus" in table:
+            best = table[table["locus_rank"] <= min(count, BEST_OF_A_LOCUS)]
+            table = best.iloc[np.argsort(pd.factorize(best["locus"])[0], kind="stable")]
+        else:
+            table = (table[~table["known"]] if self.seeks_new_genes else table).head(count)
+        return table.drop(columns=hidden, errors="ignore")
+
+    @property
+    def seeks_new_genes(self) -> bool:
+        details = self.run.details
+        is_from_known = details.family == "modules" or details.settings.get("evidence") == ["known_genes"]
+        return is_from_known and not self.table["known"].all()
 
     def worth_showing(self, count: int) -> pd.DataFrame:
         """The best genes. Known genes rank high by being known, so they take at most a fifth of the places."""
-        known = self.table.get("known", pd.Series(False, self.table.index))
-        return self.table[~known | (known.cumsum() <= max(1, count // 5))].head(count)
+        table = self.each_gene_once
+        known = table.get("known", pd.Series(False, table.index))
+        return table[~known | (known.cumsum() <= max(1, count // 5))].head(count)
 
     def ranks_like(self, table: pd.DataFrame) -> bool:
         """Whether another table has the same genes with the same scores, but for rounding."""
-        scores = self.table.set_index("id")["score"].reindex(table["id"])
-        return len(table) == len(self.table) and np.allclose(scores, table["score"], rtol=1e-6, atol=1e-9)
+        best = table.drop_duplicates("id")
+        scores = self.each_gene_once.set_index("id")["score"].reindex(best["id"])
+        return len(table) == len(self.table) and np.allclose(
+            scores, best["score"], rtol=1e-4, atol=1e-4 * best["score"].std(ddof=0)
+        )
 
     def __repr__(self) -> str:
         return f"{self.title}\n{self.top().to_string(index=False, max_colwidth=40)}"

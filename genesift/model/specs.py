@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, TypeAlias
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from genesift.errors import GenesiftError
 from genesift.model.parameters import (
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
 FilePath: TypeAlias = str | os.PathLike[str]
 File: TypeAlias = "FilePath | pd.DataFrame"
 Genes: TypeAlias = "File | Iterable[str | int]"
+Findings: TypeAlias = "File | Mapping[str, Any] | Sequence[FilePath]"
 Scale: TypeAlias = Literal["counts", "linear", "log"]
 Measure: TypeAlias = Literal["log2", "significant", "statistic"]
 Preprocessing: TypeAlias = Literal["rma", "mas5", "gcrma"]
@@ -47,6 +49,16 @@ def _name(value: object) -> str:
     return name
 
 
+def _bases(value: object) -> int:
+    if not (found := re.fullmatch(r"(\d+(?:\.\d+)?)([km]?)(?:bp?)?", re.sub(r"[\s,_]", "", str(value).lower()))):
+        raise ValueError(value)
+    if (bases := float(found[1]) * {"": 1, "k": 10**3, "m": 10**6}[found[2]]) > 10**7 or round(bases, 3) % 1:
+        raise ValueError(value)
+    return round(bases)
+
+
+BASES = Domain("a distance of up to 10 Mb, such as 250000, 250kb or 1Mb", _bases, "BASES")
+FINDINGS = list_of(or_else(FILE, "terms, a file of them or a phenopacket", lambda value: isinstance(value, Mapping)))
 NAME = Domain("a name of 1 to 200 characters", _name)
 ONE_OR_MORE = or_else(list_of(TEXT), "a name, or a list of names", lambda value: isinstance(value, str | int))
 
@@ -129,10 +141,12 @@ class Samples(GeneColumn, Groups, Expression):
 class Candidates(Spec):
     topic = "Candidates"
 
-    candidates: Genes | None = parameter(None, GENES, "Rank only the genes of this list, or in this BED file.")
+    candidates: Genes | None = parameter(None, GENES, "Rank only the genes of a list, a BED file or an annotated VCF.")
     region: File | Sequence[File] | None = parameter(
         None, list_of(FILE).shown_as("REGION"), "Rank only the genes in 1:1Mb-2Mb, 22q11.21 or a BED file."
     )
+    loci: File | None = parameter(None, FILE, "Find the best genes of each locus: BED, or positions of lead variants.")
+    window: int | str = parameter(500_000, BASES, "How far from a position of ‹loci› to look, such as 250kb.")
     near: str | None = parameter(None, TEXT.shown_as("GENE"), "Rank only the protein-coding genes nearest to this one.")
     nearest: int = parameter(100, COUNT, "How many genes ‹near› takes.")
     assembly: str | None = parameter(
@@ -142,10 +156,12 @@ class Candidates(Spec):
     def __post_init__(self) -> None:
         super().__post_init__()
         given = self.given(Candidates)
-        if len({"candidates", "region", "near"} & set(given)) > 1:
-            raise GenesiftError("Give only one of ‹candidates›, ‹region› and ‹near›.")
+        if len({"region", "loci", "near"} & set(given)) > 1:
+            raise GenesiftError("Give only one of ‹region›, ‹loci› and ‹near›.")
         if "nearest" in given and self.near is None:
             raise GenesiftError("‹nearest› goes with ‹near› only.")
+        if "window" in given and self.loci is None:
+            raise GenesiftError("‹window› goes with ‹loci› only.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -178,6 +194,17 @@ class KnownGenes(Spec):
         None, list_of(TEXT), "A loaded disease, or COLLECTION:NAME. The genes of several add up."
     )
     known: Genes | None = parameter(None, GENES, "A list of the disease's known genes.")
+
+
+@dataclass(frozen=True)
+class Phenotype(Spec):
+    topic = "A patient's phenotype"
+
+    phenotype: Findings | None = parameter(
+        None, FINDINGS.shown_as("TERMS"), "HPO ids or names, a file of them, a phenopacket, or a folder of those."
+    )
+    _: KW_ONLY
+    excluded: Findings | None = parameter(None, FINDINGS.shown_as("TERMS"), "Terms that the patient does not have.")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,11 +8,12 @@ from typing import Any
 import jinja2
 import pandas as pd
 
+from genesift.model.ranking import TERM_COLUMNS
 from genesift.model.run import Run
 from genesift.model.species import name_of
 from genesift.report import plots
 
-HIDDEN_COLUMNS = ["id", "chromosome", "start", "end", "reason"]
+HIDDEN_COLUMNS = ["id", "chromosome", "start", "end", "reason", *TERM_COLUMNS]
 TEST_CITATIONS = {
     "DESeq2": "Love, Huber and Anders 2014, Genome Biology 15:550, as implemented in PyDESeq2 "
     "(Muzellec et al. 2023, Bioinformatics 39:btad547)",

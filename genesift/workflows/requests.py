@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, MISSING, dataclass, field, fields, replace
 from difflib import get_close_matches
 from inspect import signature
-from typing import TYPE_CHECKING, Any, ClassVar, Self, get_args
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, get_args
 
 from genesift.errors import GenesiftError
 from genesift.model import specs
@@ -19,6 +19,7 @@ from genesift.model.parameters import (
     COUNT,
     FILE,
     FLAG,
+    PATH,
     SEED,
     TEXT,
     Domain,
@@ -40,6 +41,7 @@ else:
 
 METHOD = or_else(TEXT, "a method, or its name", lambda value: isinstance(value, Method))
 GRID = Domain("a mapping from parameters to their values", lambda grid: {**grid})
+EITHER_KNOWN = "Give either ‹disease›, the name of a loaded disease, or ‹known›, a list of its genes."
 # These say where a result goes, or are recorded as what they turned out to mean.
 NOT_SETTINGS = ("name", "replace_run", "store", "refresh", "method", "species", "network", "modules", "contrast")
 
@@ -156,8 +158,25 @@ class DifferentialRequest(specs.Samples, Request):
 
 
 @dataclass(frozen=True)
+class ExpressionEvidence(specs.ValueColumns, specs.Samples, specs.Contrasts, specs.ResultTable, Request):
+    """A table of results, or samples to compare."""
+
+    def check_expression(self, is_needed: bool) -> None:
+        given = (self.table is not None) + (self.expression is not None)
+        if given > 1 or (is_needed and not given):
+            raise GenesiftError("Give either ‹table›, with results for each gene, or ‹expression›, with samples.")
+        if self.table is None:
+            _refuse(self.given(specs.ValueColumns, specs.Contrasts), "‹table›")
+        if self.expression is None:
+            _refuse(self.given(specs.Groups), "‹expression›")
+
+    @property
+    def contrasts(self) -> list[str]:
+        return [] if self.contrast is None else list(list_of(TEXT).read(self.contrast))
+
+
+@dataclass(frozen=True)
 class NetworkRequest(
-    specs.ValueColumns,
     specs.Storage,
     specs.Scoring,
     _OneMethod,
@@ -165,25 +184,14 @@ class NetworkRequest(
     specs.Networks,
     specs.Species,
     specs.Candidates,
-    specs.Samples,
-    specs.Contrasts,
-    specs.ResultTable,
+    ExpressionEvidence,
     NetworkParameters,
 ):
     family = NETWORK
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if (self.table is None) == (self.expression is None):
-            raise GenesiftError("Give either ‹table›, with results for each gene, or ‹expression›, with samples.")
-        if self.table is None:
-            _refuse(self.given(specs.ValueColumns, specs.Contrasts), "‹table›")
-        else:
-            _refuse(self.given(specs.Groups), "‹expression›")
-
-    @property
-    def contrasts(self) -> list[str]:
-        return [] if self.contrast is None else list(list_of(TEXT).read(self.contrast))
+        self.check_expression(is_needed=True)
 
     @property
     def asks_for_several(self) -> bool:
@@ -196,7 +204,7 @@ class ModuleEvidence(specs.Modules, specs.Networks, specs.Species, specs.Samples
 
     def check(self) -> None:
         if (not self.disease) == (self.known is None):
-            raise GenesiftError("Give either ‹disease›, the name of a loaded disease, or ‹known›, a list of its genes.")
+            raise GenesiftError(EITHER_KNOWN)
         if self.expression is None:
             _refuse(self.given(specs.Samples), "‹expression›")
 
@@ -204,6 +212,80 @@ class ModuleEvidence(specs.Modules, specs.Networks, specs.Species, specs.Samples
 @dataclass(frozen=True)
 class ModuleRequest(specs.Storage, _OneMethod, specs.Candidates, ModuleEvidence, ModuleParameters):
     family = MODULES
+
+
+@dataclass(frozen=True, kw_only=True)
+class _PhenotypeWeights(Spec):
+    topic = specs.Scoring.topic
+
+    weights: specs.FilePath | Mapping[str, float] | None = parameter(
+        None,
+        or_else(PATH, "a file of weights", lambda value: isinstance(value, Mapping)),
+        "Other weights for the phenotype.",
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Direction(Spec):
+    topic = specs.Scoring.topic
+
+    direction: Literal["either", "down", "up"] = parameter(
+        "either", one_of("either", "down", "up"), "How the causal gene's own transcript should move."
+    )
+
+
+@dataclass(frozen=True)
+class GenesRequest(
+    specs.Storage,
+    _PhenotypeWeights,
+    _Direction,
+    specs.Modules,
+    specs.Networks,
+    specs.Species,
+    specs.Candidates,
+    specs.KnownGenes,
+    ExpressionEvidence,
+    specs.Phenotype,
+):
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.check_expression(is_needed=False)
+        if not self.phenotype:
+            _refuse(self.given(specs.Phenotype, _PhenotypeWeights)[self.phenotype is not None :], "‹phenotype›")
+        if not self.has_expression:
+            _refuse(self.given(_Direction, specs.GeneColumn), "‹table› or ‹expression›")
+        if not (self.phenotype or self.has_known_genes):
+            _refuse(self.given(specs.Modules), "‹phenotype›, ‹known› or ‹disease›")
+            if not self.has_expression:
+                raise GenesiftError(
+                    "Give some evidence: ‹phenotype›, ‹table› or ‹expression›, or ‹known› or ‹disease›."
+                )
+        if self.disease and self.known is not None:
+            raise GenesiftError(EITHER_KNOWN)
+
+    @property
+    def has_expression(self) -> bool:
+        return self.table is not None or self.expression is not None
+
+    @property
+    def has_known_genes(self) -> bool:
+        return bool(self.disease) or self.known is not None
+
+
+@dataclass(frozen=True)
+class _Patients(Spec):
+    topic = "Comparisons"
+
+    cases: specs.File = parameter(MISSING, FILE, "A row for each solved patient: gene, observed and excluded.")
+    _: KW_ONLY
+    newer_hpo: specs.FilePath | None = parameter(None, PATH, "A newer hp.obo, to raise new terms to older ancestors.")
+    cross_validate: bool = parameter(False, FLAG, "Refit the weights without each fifth of the genes in turn.")
+    seed: int = parameter(0, SEED, "Seed of the random numbers.")
+
+
+@dataclass(frozen=True)
+class PatientsRequest(_PhenotypeWeights, specs.Modules, specs.Networks, _Patients, Request):
+    pass
 
 
 @dataclass(frozen=True, kw_only=True)

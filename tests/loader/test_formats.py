@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from memory import EmptyGraph
+from patients import HPO, HPOA
 from toy import CONSTRAINT, GENES, GENOTYPES, NETWORK, OBO, POSITIONS, TABLE, TISSUES
 
 from genesift.errors import GenesiftError
@@ -82,6 +83,8 @@ SAMPLES = {
         "MP:0000600 liver hypoplasia\t\tALPHA\tOLD1\n\nBig Ears (MP:0000017)\t\tBETA\n",
         2,
     ),
+    "HPO": ("hpo", HPO, 17),
+    "phenotype.hpoa": ("phenotypes", HPOA, 17),
     "Disease Ontology": ("disease-names", OBO.replace("GO:", "DOID:"), 2),
 }
 SERIES = (
@@ -114,6 +117,7 @@ def toy_planner():
     planner = Planner([], EmptyGraph())
     plan(planner, "genes", Document.of_text("genes", GENES + "\n"))
     plan(planner, "go", Document.of_text("go", OBO))
+    plan(planner, "hpo", Document.of_text("hpo", HPO))
     return planner
 
 

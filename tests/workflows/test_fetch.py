@@ -6,6 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pandas as pd
 import pytest
+from patients import HPO, HPOA
 from toy import CONSTRAINT, GENES, GENOTYPES, NETWORK, OBO, POSITIONS, TISSUES
 
 from genesift.fetch import download
@@ -27,6 +28,9 @@ TOY = {
     "diseases": "ENSP1\tALPHA\tDOID:1\tFlu\tGHR\tCURATED\t5\n",
     "disease-ontology": OBO.replace("GO:", "DOID:"),
     "mgi-phenotypes": GENOTYPES,
+    "hpo": HPO,
+    "hpoa": HPOA,
+    "hpo-genes": "gene_symbol\tdisease_id\nALPHA\tOMIM:3\n",
     "gtex": TISSUES,
     "gnomad": CONSTRAINT,
 }
@@ -73,7 +77,7 @@ def test_failures_lose_nothing_and_a_second_run_finishes(db, cli, mirror):
     second = cli("fetch", "human")
     assert (second.error, second.notes.count("Downloading")) == ("", 2)
     sources = db.sources().set_index("name")
-    assert set(sources.index[sources["default"]]) == {"string", "pathways", "gtex", "mgi-phenotypes"}
+    assert set(sources.index[sources["default"]]) == {"string", "pathways", "gtex", "mgi-phenotypes", "hpoa"}
     assert sources.loc["string", ["version", "terms"]].tolist() == ["12.0", "CC BY 4.0"]
     table = pd.DataFrame({"gene": ["ALPHA", "BETA"], "logFC": [2.5, -0.5]})
     ranked = [set(db.rank_network(table, region="1:1-2Mb", assembly=name).table["gene"]) for name in (None, "GRCh37")]

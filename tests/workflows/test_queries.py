@@ -13,6 +13,7 @@ GIVEN = {
     "text": "BREAST",
     "run": "brca",
 }
+NEED_A_PATIENT = {"gene_phenotypes", "matching_diseases", "patient_terms"}
 SPECIAL = {"compare_runs": {"other": "foxa2"}, "supported_edges": {"networks": 1}}
 
 
@@ -25,7 +26,8 @@ def arguments(query):
 @pytest.mark.parametrize("query", library().values(), ids=library())
 def test_each_query_answers_by_name_and_when_pasted(example, query):
     named = example.query(query.name, arguments(query))
-    assert len(named) == len(example.query(query.for_browser(arguments(query)))) > 0
+    assert len(named) == len(example.query(query.for_browser(arguments(query))))
+    assert len(named) or query.name in NEED_A_PATIENT
 
 
 @pytest.mark.parametrize("query", library().values(), ids=library())

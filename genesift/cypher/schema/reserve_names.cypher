@@ -4,6 +4,8 @@ CALL db.createLabel('TopGene')
 CALL db.createRelationshipType('RANKED')
 CALL db.createRelationshipType('USED')
 CALL db.createRelationshipType('KEEPS')
+CALL db.createRelationshipType('OBSERVED')
+CALL db.createRelationshipType('EXCLUDED')
 UNWIND $properties + ['method', 'family', 'parameters', 'created', 'number', 'details', 'content', 'importance_run',
   'stamp', 'stamped_at'] AS name
 CALL db.createProperty(name)

@@ -15,6 +15,9 @@ from genesift.model.kinds import KINDS, Link, Shape
 from genesift.model.source import Source
 from genesift.model.species import MOUSE
 
+STATED_PATIENTS = 5
+"""A frequency that counts no patients weighs as much as one that counts so many."""
+
 
 @dataclass(frozen=True, eq=False)
 class Side:
@@ -35,9 +38,9 @@ class Side:
 
 @dataclass(frozen=True, eq=False)
 class Linked:
-    """A source's `links`, and its `sets` by id if it has any."""
+    """A source's `links` of each type, and its `sets` by id if it has any."""
 
-    links: pd.DataFrame
+    links: dict[Link, pd.DataFrame]
     sets: pd.DataFrame | None = None
 
 
@@ -47,6 +50,8 @@ def link_rows(source: Source, rows: Rows, sides: Mapping[str, Side], terms: Mapp
     `terms` maps current and former ids to current ones. The rows that make no link are dropped, with the reason.
     """
     kind = KINDS[source.kind]
+    if kind.shape is Shape.DESCRIPTIONS:
+        return _descriptions(source, rows, terms)
     drop_unmatched(rows, sides)
     sets = None
     if kind.shape is Shape.PAIRS:
@@ -61,7 +66,8 @@ def link_rows(source: Source, rows: Rows, sides: Mapping[str, Side], terms: Mapp
         pd.Categorical.from_codes(rows.frame[name].to_numpy(), side.genes) for name, side in sides.items()
     ]
     links = {"start": ends[0], "end": ends[1] if len(ends) > 1 else rows.frame["node"].array}
-    return Linked(pd.DataFrame(links | {name: rows.frame[name].array for name in kind.link.properties}), sets)
+    properties = {name: rows.frame[name].array for name in kind.link.properties}
+    return Linked({kind.link: pd.DataFrame(links | properties)}, sets)
 
 
 def drop_unmatched(rows: Rows, sides: Mapping[str, Side]) -> None:
@@ -95,9 +101,13 @@ def _one_row_a_pair(rows: Rows, link: Link) -> None:
     rows.drop(_repeats(rows.frame["a"], rows.frame["b"]), "pair listed again (the larger weight is kept)")
 
 
-def _one_row_a_term(rows: Rows, link: Link, terms: Mapping[str, str]) -> None:
+def _to_current_terms(rows: Rows, link: Link, terms: Mapping[str, str]) -> None:
     rows.frame = rows.frame.assign(node=rows.frame[link.column].map(terms).astype("category"))
     rows.drop(rows.frame["node"].isna(), "term is obsolete, or newer than the ontology")
+
+
+def _one_row_a_term(rows: Rows, link: Link, terms: Mapping[str, str]) -> None:
+    _to_current_terms(rows, link, terms)
     if "evidence" in rows.frame:  # Any evidence beats an electronic annotation.
         rows.frame = rows.frame.iloc[np.argsort(rows.frame["evidence"].isin(["IEA"]).to_numpy(), kind="stable")]
     rows.drop(_repeats(rows.frame["gene"], rows.frame["node"].cat.codes), "gene and term listed again")
@@ -113,10 +123,34 @@ def _one_row_a_member(rows: Rows, source: Source) -> pd.DataFrame:
         node=names.cat.rename_categories(lambda name: f"{source.species}:{source.name}:{name}")
     )
     rows.drop(_repeats(rows.frame["gene"], rows.frame["node"].cat.codes), "repeated")
-    first = rows.frame.drop_duplicates("node")
-    sets = first[[kind.link.column, *kind.properties]].set_index(first["node"].astype(object).rename("id"))
-    about = {"collection": source.name, "species": source.species, "source": source.id}
-    return sets.rename(columns={kind.link.column: "name"}).assign(**about)
+    return _sets(rows, source, "node", kind.link.column)
+
+
+def _descriptions(source: Source, rows: Rows, terms: Mapping[str, str]) -> Linked:
+    """Several rows for a disease and a term are pooled, those that count patients by their numbers."""
+    has, lacks = KINDS[source.kind].links
+    _to_current_terms(rows, has, terms)
+    prefix = f"{source.species}:{source.name}:{source.kind}:"
+    frame = rows.frame.assign(start=rows.frame["accession"].cat.rename_categories(lambda accession: prefix + accession))
+    pair = frame.groupby(["start", "node"], observed=True).ngroup()
+    counts = frame["patients"].fillna(STATED_PATIENTS).where(frame["frequency"].notna())
+    patients = counts.groupby(pair).transform("sum")
+    pooled = (frame["frequency"] * counts).groupby(pair).transform("sum") / patients
+    rows.frame = frame.assign(frequency=pooled.round(4), patients=patients)
+    rows.drop(pair.duplicated(), "disease and term listed again (the frequencies are pooled)")
+    rows.drop(rows.frame["frequency"].eq(0) & (rows.frame["patients"] < STATED_PATIENTS), "in none of a few patients")
+    links, is_lacked = rows.frame.rename(columns={"node": "end"}), rows.frame["frequency"] == 0
+    tables = {
+        link: links.loc[own, ["start", "end", *link.properties]]
+        for link, own in ((has, ~is_lacked), (lacks, is_lacked))
+    }
+    return Linked(tables, _sets(rows, source, "start", "disease"))
+
+
+def _sets(rows: Rows, source: Source, ids: str, names: str) -> pd.DataFrame:
+    first = rows.frame.drop_duplicates(ids)
+    sets = first[[names, *KINDS[source.kind].properties]].set_index(first[ids].astype(object).rename("id"))
+    return sets.rename(columns={names: "name"}).assign(collection=source.name, species=source.species, source=source.id)
 
 
 def _repeats(first: pd.Series, second: pd.Series) -> np.ndarray:

@@ -99,11 +99,11 @@ class Planner:
             rows.drop(~rows.frame.index.isin(fullest), "another row is the same gene")
             return Change(source)
         terms = self._terms_for(source, after)
-        if kind.shape is Shape.ANNOTATIONS and not terms:
+        if kind.uses_terms and not terms:
             advice = f"Run `genesift load {ontology_behind(kind).name} FILE` first."
             raise GenesiftError(f"{source.file}: {kind.name} need the ontology. {advice}")
         linked = link_rows(source, rows, sides, terms)
-        return Change(source, {kind.link: linked.links}, _sets(source, linked, replaces))
+        return Change(source, linked.links, _sets(source, linked, replaces))
 
     def _checked_positions(self, source: Source, rows: Rows, catalogue: Catalogue) -> Source:
         """The source, with its assembly as its version if it has none."""
@@ -135,7 +135,7 @@ class Planner:
         holders = [source.id for source in [*self.sources, *after] if source.kind == ontology.name]
         change = replace(change, nodes=[Nodes(ontology.link.end, self.library.terms(ontology, after), holders)])
         for source in after:
-            if KINDS[source.kind].shape is Shape.ANNOTATIONS and ontology_behind(KINDS[source.kind]) == ontology:
+            if KINDS[source.kind].uses_terms and ontology_behind(KINDS[source.kind]) == ontology:
                 sides = self._sides(source, {})
                 change = self._with_patch(change, source, sides, sides, after)
         return change
@@ -164,15 +164,19 @@ class Planner:
     def _with_patch(
         self, change: Change, source: Source, before: Mapping[str, Side], now: Mapping[str, Side], after: list[Source]
     ) -> Change:
-        rows, link = self.library.rows(source), KINDS[source.kind].link
-        if (old := self.library.written.pop(source.id, None)) is None:
+        rows, written = self.library.rows(source), self.library.written.pop(source.id, None)
+        if written is None:
             old = link_rows(source, Rows(rows), before, self._terms_for(source, self.sources)).links
+        else:
+            old = {KINDS[source.kind].link: written}
         new = link_rows(source, Rows(rows), now, self._terms_for(source, after))
-        stale, fresh = difference(link, old, new.links, change.genes.successors)
-        if stale.empty and fresh.empty:
+        patched = replace(source, rows=sum(map(len, new.links.values())))
+        patches = [
+            Patch(patched, link, *difference(link, old[link], new.links[link], change.genes.successors)) for link in old
+        ]
+        if not (patches := [patch for patch in patches if len(patch.stale) or len(patch.fresh)]):
             return change
-        patch = Patch(replace(source, rows=len(new.links)), link, stale, fresh)
-        return replace(change, patches=[*change.patches, patch], nodes=[*change.nodes, *_sets(source, new, None)])
+        return replace(change, patches=[*change.patches, *patches], nodes=[*change.nodes, *_sets(source, new, None)])
 
     def _linked_to(self, taxon: int, sources: Sequence[Source]) -> Iterator[Source]:
         """The sources that have links to a species' genes."""
@@ -198,9 +202,7 @@ class Planner:
 
     def _terms_for(self, source: Source, sources: Sequence[Source]) -> dict[str, str]:
         kind = KINDS[source.kind]
-        return (
-            term_lookup(self.library.terms(ontology_behind(kind), sources)) if kind.shape is Shape.ANNOTATIONS else {}
-        )
+        return term_lookup(self.library.terms(ontology_behind(kind), sources)) if kind.uses_terms else {}
 
 
 def _has_catalogue(taxon: int, sources: Sequence[Source]) -> bool:
@@ -209,7 +211,7 @@ def _has_catalogue(taxon: int, sources: Sequence[Source]) -> bool:
 
 def _sets(source: Source, linked: Linked, replaces: Source | None) -> list[Nodes]:
     holders = [source.id, *([replaces.id] if replaces else [])]
-    return [] if linked.sets is None else [Nodes(KINDS[source.kind].link.end, linked.sets, holders)]
+    return [] if linked.sets is None else [Nodes(str(KINDS[source.kind].label), linked.sets, holders)]
 
 
 def _require_rows(source: Source, rows: Rows) -> None:

@@ -30,6 +30,10 @@ class LoadedSpecies:
                 raise GenesiftError(f"{name}: orthologues join two species. Load the genes of both first.")
             rows.frame = rows.frame.assign(**{"b.taxon": other})
             return taxon
+        if kind.shape is Shape.DESCRIPTIONS:
+            if stated not in (None, HUMAN):
+                raise GenesiftError(f"{name}: HPO describes human diseases. Leave ‹species› out.")
+            return HUMAN
         if kind.of_mice:
             return stated or (MOUSE if HUMAN not in self.taxa and MOUSE in self.taxa else HUMAN)
         if rows.undecided is not None:

@@ -21,6 +21,15 @@ from genesift.ranking.odds import Verdict
 WEIGHTS = weights_file(tomllib.loads)
 
 
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """The `parts` of every gene's score, the `notes` on them, and the `sources` that they came from."""
+
+    parts: pd.DataFrame
+    notes: tuple[str, ...]
+    sources: Sources
+
+
 @dataclass(frozen=True)
 class Consensus(Ranker):
     """log-odds = Σ weight · z, where z is a source's score in standard deviations of the protein-coding genes.
@@ -70,6 +79,15 @@ class Consensus(Ranker):
         return {name: getattr(self, f"{name}_weight") for name in PARTS}
 
     def rank(self, knowledge: Knowledge, known: Flags, cohort: Cohort | None = None) -> ModuleRanking:
+        scored = self.log_odds(knowledge, known, cohort)
+        ranked = knowledge.rankable if knowledge.candidates is None else knowledge.rankable | knowledge.candidates
+        genes = _best_first(scored.parts[ranked], known)
+        by_modules = scored.sources.scorers["modules"] if "modules" in scored.parts else None
+        importances = by_modules.coefficients(known[:, None] * 1.0)[:, 0] if isinstance(by_modules, Likeness) else None
+        tables = _module_tables(scored.sources.modules, importances, genes, known)
+        return ModuleRanking(*tables, {name: self.parts[name] for name in scored.parts.columns}, "score", scored.notes)
+
+    def log_odds(self, knowledge: Knowledge, known: Flags, cohort: Cohort | None = None) -> Scored:
         others = knowledge.rankable & ~known
         if not known.any() or not others.any():
             raise GenesiftError(
@@ -89,12 +107,7 @@ class Consensus(Ranker):
             raise GenesiftError(f"consensus has nothing to rank by. {' '.join(notes)}")
         verdict, seeds = self.verdict(sources, knowledge, known), known[:, None].astype(np.float32)
         parts = {name: verdict.trust * weight * sources.z(name, seeds)[:, 0] for name, weight in used.items()}
-        ranked = knowledge.rankable if knowledge.candidates is None else knowledge.rankable | knowledge.candidates
-        genes = _best_first(pd.DataFrame(parts, dtype=float)[ranked], known)
-        by_modules = sources.scorers["modules"] if "modules" in used else None
-        importances = by_modules.coefficients(seeds)[:, 0] if isinstance(by_modules, Likeness) else None
-        tables = _module_tables(sources.modules, importances, genes, known)
-        return ModuleRanking(*tables, {name: self.parts[name] for name in used}, "score", (*notes, *verdict.notes))
+        return Scored(pd.DataFrame(parts, dtype=float), (*notes, *verdict.notes), sources)
 
     def sources(self, knowledge: Knowledge, cohort: Cohort | None = None) -> Sources:
         return Sources.of(knowledge, self._modules(knowledge), self.restart, cohort)

@@ -31,7 +31,7 @@ def differential_partners(ranking: ModuleRanking, dee: sparse.csr_array, count: 
 
     `partners` is how many the gene has in all, over every module.
     """
-    genes = ranking.genes.index.to_numpy()
+    genes = ranking.genes.index.unique().to_numpy()
     by_rank = sparse.csr_array(dee + dee.T)[genes][:, genes]
     by_rank.sort_indices()
     partners = np.diff(by_rank.indptr)

@@ -18,23 +18,23 @@ KNOTS = np.linspace(0, 1, 3)
 
 def go_features(ontology: Ontology) -> sparse.csr_array:
     """A gene's terms, and all that they are kinds or parts of, the rare ones counting more."""
-    return _unit_rows(_by_rarity(_common(ontology.direct @ ontology.enclosing)))
+    return unit_rows(_by_rarity(_common(ontology.direct @ ontology.enclosing)))
 
 
 def module_features(modules: Modules) -> sparse.csr_array:
     """A gene's modules, the small ones counting more."""
-    return _unit_rows(_by_rarity(modules.membership.T.tocsr()))
+    return unit_rows(_by_rarity(modules.membership.T.tocsr()))
 
 
 def mouse_features(phenotypes: Modules) -> sparse.csr_array:
     """The phenotypes of a gene's mouse mutants."""
-    return _unit_rows(_common(phenotypes.membership.T))
+    return unit_rows(_common(phenotypes.membership.T))
 
 
 def tissue_features(levels: Floats) -> Floats:
     """Where a gene is expressed, whatever its level. A tissue in which it was not measured gets its mean."""
     deviations = np.nan_to_num(levels - _row_means(levels)[:, None])
-    profiles, varies = _unit_rows(deviations), np.abs(deviations).max(axis=1) > 1e-6
+    profiles, varies = unit_rows(deviations), np.abs(deviations).max(axis=1) > 1e-6
     return _components((profiles - profiles[varies].sum(axis=0) / max(varies.sum(), 1)) * varies[:, None])
 
 
@@ -59,7 +59,7 @@ def expression_features(cohort: Cohort, measured: Flags) -> Floats:
     assert cohort.expression is not None
     expression, log2fc = cohort.expression[measured], cohort.log2fc[measured].clip(-MAX_LOG2FC, MAX_LOG2FC)
     level = expression.mean(axis=1)
-    components = _components(_unit_rows(expression - level[:, None]))
+    components = _components(unit_rows(expression - level[:, None]))
     summary = np.column_stack([level, np.log(expression.std(axis=1) + 0.01), log2fc, np.abs(log2fc)])
     features = np.zeros((len(measured), components.shape[1] + summary.shape[1]))
     features[measured] = np.hstack([components, SUMMARY_SCALE * standardised(summary, summary)])
@@ -90,7 +90,7 @@ def _components(profiles: Floats) -> Floats:
     """Principal components, each scaled by the root of its singular value, so that the first do not drown others."""
     variances, axes = np.linalg.eigh(profiles.T @ profiles)
     kept = np.flatnonzero(variances > 1e-9 * variances[-1])[-MAX_COMPONENTS:]
-    return _unit_rows(profiles @ axes[:, kept] / variances[kept] ** 0.25)
+    return unit_rows(profiles @ axes[:, kept] / variances[kept] ** 0.25)
 
 
 def _row_means(levels: Floats) -> Floats:
@@ -109,6 +109,6 @@ def _by_rarity(terms: sparse.csr_array) -> sparse.csr_array:
     return sparse.csr_array(terms.multiply(np.log1p(np.count_nonzero(terms.sum(axis=1)) / terms.sum(axis=0))))
 
 
-def _unit_rows(rows: Floats | sparse.csr_array) -> Floats | sparse.csr_array:
+def unit_rows(rows: Floats | sparse.csr_array) -> Floats | sparse.csr_array:
     length = np.sqrt((rows * rows).sum(axis=1))
     return sparse.diags_array(1 / np.where(length > 1e-9, length, np.inf)) @ rows

@@ -32,7 +32,7 @@ class Likeness:
         described = np.asarray(abs(features).sum(axis=1) > 0)
         rows = features[np.flatnonzero(described & reference if (described & reference).any() else described)]
         centre = rows.sum(axis=0) / max(rows.shape[0], 1)
-        variances, axes = _largest_axes(rows, centre)
+        variances, axes = largest_axes(rows, centre, AXES)
         damping = variances / (variances + penalty)
         return cls(features, described, *(each.astype(np.float32) for each in (centre, axes, damping)))
 
@@ -50,8 +50,8 @@ class Likeness:
         return np.asarray((self.features @ coefficients - self.centre @ coefficients) * self.described[:, None])
 
 
-def _largest_axes(rows: Floats | sparse.csr_array, centre: Floats) -> tuple[Floats, Floats]:
-    """The variances and directions of the principal components: of many features, only the largest."""
+def largest_axes(rows: Floats | sparse.csr_array, centre: Floats, most: int) -> tuple[Floats, Floats]:
+    """The variances and directions of the principal components: of many features, only the `most` largest."""
     count, width = max(rows.shape[0], 1), rows.shape[1]
     if width <= 16 * AXES:
         products = rows.T @ rows
@@ -61,5 +61,5 @@ def _largest_axes(rows: Floats | sparse.csr_array, centre: Floats) -> tuple[Floa
     from scipy.sparse.linalg import LinearOperator, eigsh
 
     operator = LinearOperator((width, width), lambda v: rows.T @ (rows @ v) / count - centre * (centre @ v), dtype="f4")
-    variances, axes = eigsh(operator, AXES, v0=np.random.default_rng(0).random(width), tol=1e-4)
+    variances, axes = eigsh(operator, most, v0=np.random.default_rng(0).random(width), tol=1e-4)
     return variances.clip(0), axes

@@ -1,7 +1,7 @@
 """The parts of a consensus score: what each source alone says of a gene's likeness to the known ones."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -52,13 +52,18 @@ class Walk:
 
     network: Network
     restart: float
+    counts_restarts: bool = True
+    """Without them, a known gene scores only by what reaches it along edges."""
 
     @property
     def described(self) -> Flags:
         return self.network.degree > 0
 
     def scores(self, seeds: Floats) -> Floats:
-        visits = random_walk(self.network, seeds * self.described[:, None], self.restart, WALK_STEPS)
+        start = seeds * self.described[:, None]
+        visits = random_walk(self.network, start, self.restart, WALK_STEPS)
+        if not self.counts_restarts:
+            visits = np.maximum(0, visits - self.restart * start / np.maximum(start.sum(axis=0), 1e-30))
         visits *= np.sqrt(self.network.inverse_degree)
         return np.asarray(np.log(visits + visits[self.network.connected].mean(axis=0) / 4 + 1e-30))
 
@@ -94,7 +99,17 @@ class Sources:
             scorers["expression"] = Likeness.of(profiles, knowledge.rankable, PARTS["expression"].penalty)
         return cls({name: scorers[name] for name in PARTS if name in scorers}, knowledge.reference, modules)
 
+    def without_restarts(self) -> "Sources":
+        scorers = {
+            name: replace(each, counts_restarts=False) if isinstance(each, Walk) else each
+            for name, each in self.scorers.items()
+        }
+        return replace(self, scorers=scorers)
+
     def z(self, name: str, seeds: Floats) -> Floats:
         """One part for genes × lists of known genes, in softly limited standard deviations."""
-        scores = self.scorers[name].scores(seeds)
-        return np.asarray(SOFT_LIMIT * np.arcsinh(features.standardised(scores, scores[self.reference]) / SOFT_LIMIT))
+        return softly_limited(self.scorers[name].scores(seeds), self.reference)
+
+
+def softly_limited(scores: Floats, reference: Flags) -> Floats:
+    return np.asarray(SOFT_LIMIT * np.arcsinh(features.standardised(scores, scores[reference]) / SOFT_LIMIT))

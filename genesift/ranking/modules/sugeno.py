@@ -40,12 +40,12 @@ class Ontology:
     @cached_property
     def ancestors(self) -> sparse.csr_array:
         """Terms × terms: true for the term itself and all that it reaches through is_a."""
-        return _reachable(self.is_a)
+        return reachable(self.is_a)
 
     @cached_property
     def enclosing(self) -> sparse.csr_array:
         """Terms × terms: true for the term itself and all that it reaches through is_a and part_of."""
-        return self.ancestors if self.broader is None else _reachable(self.broader)
+        return self.ancestors if self.broader is None else reachable(self.broader)
 
     @cached_property
     def densities(self) -> Floats:
@@ -150,7 +150,8 @@ def _with_values(pattern: sparse.csr_array, values: Floats) -> sparse.csr_array:
     return sparse.csr_array((values, pattern.indices, pattern.indptr), shape=pattern.shape)
 
 
-def _reachable(links: sparse.csr_array) -> sparse.csr_array:
+def reachable(links: sparse.csr_array) -> sparse.csr_array:
+    """True for each term itself, and for all that it reaches through the links."""
     reach = sparse.eye_array(links.shape[0], dtype=bool, format="csr") + (links != 0)
     while (further := reach @ reach).nnz > reach.nnz:
         reach = further

@@ -19,7 +19,6 @@ from genesift.graph.snapshot import Snapshot
 from genesift.loader.document import Document
 from genesift.loader.limits import SHEET
 from genesift.loader.manifest import read_later_genes
-from genesift.model.species import taxon_of
 from genesift.notes import Notes, advise, log, progress
 from genesift.ranking.modules import Consensus, Ranker
 from genesift.workflows.benchmark.diseases import CONTROLS_NEED, hidden_gene_choices, rankers_of
@@ -83,8 +82,7 @@ def read_cases(db: Session, request: LaterGenesRequest, rankers: list[Ranker]) -
     snapshot = db.snapshot(request.refresh)
     genes = snapshot.genes(species_for(snapshot, ids, request.species))
     kinds = {*CONTROLS_NEED, *(kind for ranker in rankers for kind in ranker.needs)}
-    donor = None if request.orthologues is None else taxon_of(request.orthologues)
-    sources = KnowledgeSources(snapshot, genes.taxon, kinds, donor, request.modules, request.network)
+    sources = KnowledgeSources.of(snapshot, genes.taxon, kinds, request)
     rows = rows.assign(gene=match_ids(genes, ids, Notes()).matches.gene)
     cases, size = [], len(genes.table)
     for name, own in rows[rows["gene"] >= 0].groupby("case"):

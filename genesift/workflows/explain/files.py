@@ -17,6 +17,7 @@ from genesift.workflows.explain.reopened import ReopenedRun
 from genesift.workflows.inputs.networks import choose_network
 from genesift.workflows.session import Session, consistent
 
+SHEETS = ("genes", "modules", "diseases", "patient", "unmatched")
 EXPORTED_TABLE = replace(RANKING, advice=".tsv, .csv, .xlsx or .graphml, which chooses the format")
 
 
@@ -25,10 +26,10 @@ def export(db: Session, out: str | os.PathLike[str], ranking: Ranking, top: int,
     is_network = Path(out).suffix.lower() == ".graphml"
     path = _destination(db, out, NETWORK if is_network else EXPORTED_TABLE, ranking, overwrite)
     if is_network:
-        genes = ranking.table.head(top)
+        genes = ranking.each_gene_once.head(top)
         files.write_graphml(path, genes, _edges_among(ReopenedRun(db.snapshot(), ranking), genes["id"]))
     elif path.suffix.lower() == ".xlsx":
-        sheets = {name: ranking.tables[name] for name in ("genes", "modules", "unmatched") if name in ranking.tables}
+        sheets = {name: ranking.tables[name] for name in SHEETS if name in ranking.tables}
         files.write_workbook(path, sheets | {"parameters": ranking.parameters, "sources": ranking.provenance})
     else:
         files.write_table(path, ranking.table)
@@ -46,7 +47,7 @@ def report(db: Session, out: str | os.PathLike[str], ranking: Ranking, top: int,
     if volcano is not None:
         volcano = volcano.assign(gene=_symbols(explainer, volcano["id"]))
     elif "padj" in ranking.table:
-        volcano = ranking.table[["id", "gene", "log2fc", "padj"]]
+        volcano = ranking.each_gene_once[["id", "gene", "log2fc", "padj"]]
     contents = Contents(
         ranking.run,
         ranking.tables,
@@ -69,7 +70,7 @@ def _symbols(run: ReopenedRun, ids: pd.Series) -> pd.Series:
     """As the run has them. A gene that it did not rank has its present symbol, or else its id."""
     positions = run.genes.positions(ids)
     present = np.where(positions >= 0, np.append(run.genes.symbols, "")[positions], ids)
-    return ids.map(run.ranking.table.set_index("id")["gene"]).fillna(pd.Series(present, ids.index))
+    return ids.map(run.ranking.each_gene_once.set_index("id")["gene"]).fillna(pd.Series(present, ids.index))
 
 
 def _edges_among(run: ReopenedRun, ids: pd.Series) -> pd.DataFrame:

@@ -10,6 +10,7 @@ from genesift.model.ranking import Ranking
 from genesift.ranking import modules
 from genesift.ranking.network.response import MEASURE_NAMES
 from genesift.ranking.registry import MODULES, NETWORK
+from genesift.workflows.explain.patient import of_patient, partners
 from genesift.workflows.explain.reopened import ReopenedRun
 from genesift.workflows.session import Session, consistent
 
@@ -46,15 +47,22 @@ class Explainer(ReopenedRun):
             f"with a score of {row['score']:.4g}."
         ]
         if row.get("probability", 0) > 0:
-            chance = _percent(row["probability"])
-            sentences.append(f"If the gene sought is among those ranked, the chance that it is this one is {chance}.")
+            chance, among = _percent(row["probability"]), "its locus' genes" if "locus" in row else "those ranked"
+            sentences.append(f"If the gene sought is among {among}, the chance that it is this one is {chance}.")
         sections = {}
         if details.parts:
             parts = [(part.removeprefix("part_"), float(row[part]), meaning) for part, meaning in details.parts.items()]
             table = pd.DataFrame(parts, columns=["part", "value", "meaning"])
             sections["parts"] = Section(f"The parts of its {details.total}", table)
-        more = self._on_network(row) if details.family == NETWORK.name else self._in_modules(row)
-        return Answer([*sentences, *more.sentences], {**sections, **more.sections})
+        if "locus" in row:
+            away = f", {row['distance']:,} bases from its position" if pd.notna(row.get("distance")) else ""
+            sentences.append(f"It is number {row['locus_rank']:,} in the locus {row['locus']}{away}.")
+        more = [self._in_modules(row)] if details.family == MODULES.name else []
+        more += [of_patient(row)] if "patient" in self.ranking.tables else []
+        more += [self._on_network(row)] if "expression" in self.ranking.tables else []
+        more += [partners(self, row, self.top)] if "evidence" in details.settings else []
+        sentences += [sentence for each in more for sentence in each.sentences]
+        return Answer(sentences, sections | {key: own for each in more for key, own in each.sections.items()})
 
     def _on_network(self, row: pd.Series) -> Answer:
         measured = [f"{label} {row[name]:.3g}" for name, label in OWN_VALUES.items() if pd.notna(row[name])]
@@ -117,8 +125,8 @@ class Explainer(ReopenedRun):
             role = MODULES.methods.get(self.ranking.run.method, modules.Ranker).module_role
             module = stored["modules"][stored["modules"]["module"] == row["module"]]
             sections["module"] = Section(role, module.drop(columns="id").dropna(axis=1))
-        if len(partners := self._evidence("partners", row)):
-            count, best = partners["partners"].iloc[0], ", ".join(partners["partner"])
+        if len(paired := self._evidence("partners", row)):
+            count, best = paired["partners"].iloc[0], ", ".join(paired["partner"])
             sentences.append(f"Its correlation with {count:,} genes differs between the groups, among them {best}.")
         elif "partners" in stored:
             sentences.append("It has no differential partners.")
@@ -136,10 +144,12 @@ class Explainer(ReopenedRun):
             return f"it is not among the candidates ({details.settings['locus']})"
         if len(reasons := unmatched["reason"][unmatched["id"].isin([text, symbol])]):
             return f"its row was left out ({reasons.iloc[0]})"
-        if details.family == NETWORK.name:
+        if details.family == NETWORK.name or details.settings.get("evidence") == ["expression"]:
             return "it was not measured, and has no edge in the network"
         return (
-            "it was not measured" if "case" in details.settings else "it is in no module or network, and has no GO term"
+            "it was not measured"
+            if "case" in details.settings and details.family == MODULES.name
+            else "it is in no module or network, and has no GO term"
         )
 
 

@@ -32,7 +32,7 @@ class ReopenedRun:
     def network(self) -> ChosenNetwork | None:
         """The run's network, unless it has been removed or changed since."""
         chosen = self._present_network
-        if chosen is None or self.ranking.run.details.family != NETWORK.name:  # Other runs keep no digests.
+        if chosen is None or not self.ranking.run.details.networks:  # Only runs with expression keep digests.
             return chosen
         return chosen if self.has_the_same_digest or self._only_ids_changed(chosen) else None
 

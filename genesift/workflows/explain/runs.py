@@ -47,6 +47,11 @@ def delete_run(db: Session, name: str) -> None:
 def describe_run(ranking: Ranking) -> Answer:
     sections = {
         "genes": Section("Best genes", ranking.top()),
+        **(
+            {"patient": Section("The patient's terms", ranking.tables["patient"])}
+            if "patient" in ranking.tables
+            else {}
+        ),
         "parameters": Section("Parameters", ranking.parameters),
         "sources": Section("Inputs and sources", ranking.provenance),
     }
@@ -86,4 +91,6 @@ def _find(db: Session, name: str | None) -> Run:
 
 
 def _input(run: Run) -> str:
+    if terms := run.details.asked.get("phenotype"):
+        return f"a phenotype of {len(terms):,} terms"
     return PurePath(next(iter(run.details.inputs), "")).name or str(run.details.settings.get("disease", ""))

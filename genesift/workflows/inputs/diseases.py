@@ -85,6 +85,12 @@ def _same_disease(snapshot: Snapshot, sets: pd.DataFrame, name: str) -> pd.DataF
 def _named_sets(snapshot: Snapshot, source: Source) -> pd.DataFrame:
     def keyed() -> pd.DataFrame:
         table = snapshot.gene_sets(source).table
+        # HPO's file of genes has only accessions, and its file of phenotypes has their names.
+        if described := snapshot.default("phenotypes", source.species):
+            names = snapshot.descriptions(described).table.drop_duplicates("accession").set_index("accession")["name"]
+            table = table.assign(
+                name=table["name"].map(names).fillna(table["name"]), accession=table["accession"].fillna(table["name"])
+            )
         keys = {f"{name}_key": table[name].map(name_key, na_action="ignore") for name in ("name", "accession")}
         return table[["name"]].assign(**keys, row=range(len(table)))
 

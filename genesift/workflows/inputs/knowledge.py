@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ from genesift.errors import GenesiftError
 from genesift.graph.snapshot import Snapshot
 from genesift.model.kinds import GENE_KINDS
 from genesift.model.source import Source
-from genesift.model.species import name_of
+from genesift.model.species import name_of, taxon_of
 from genesift.ranking.modules import Knowledge, Modules, Ontology
 from genesift.ranking.modules.likeness import Likeness
 from genesift.workflows.inputs.sources import choose_sources
@@ -33,6 +34,12 @@ class KnowledgeSources:
     donor: int | None = None
     modules: str | None = None
     networks: str | Sequence[str] | None = None
+
+    @classmethod
+    def of(cls, snapshot: Snapshot, taxon: int, kinds: Collection[str], asked: Any) -> "KnowledgeSources":
+        """`asked` is a request with the specs `Modules` and `Networks`."""
+        donor = None if asked.orthologues is None else taxon_of(asked.orthologues)
+        return cls(snapshot, taxon, kinds, donor, asked.modules, asked.network)
 
     def __str__(self) -> str:
         chosen = [source for source in self.used if source.kind in self.kinds]

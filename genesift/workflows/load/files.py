@@ -23,6 +23,7 @@ from genesift.model.source import Source, new_source_id
 from genesift.model.species import SPECIES, name_of, taxon_of
 from genesift.model.specs import ReadingOptions
 from genesift.notes import log
+from genesift.ranking import combination
 from genesift.ranking.registry import FAMILIES
 from genesift.workflows.requests import LoadRequest
 from genesift.workflows.session import Session, consistent
@@ -31,7 +32,9 @@ R = TypeVar("R", bound=LoadRequest)
 
 # Below this many relationships, restarting the server costs more than the offline importer saves.
 BULK_LINKS = 1_500_000
-FILE_ENDINGS = re.compile(r"(?i)(\.(gz|zip|bz2|xz|tsv|csv|txt|tab|xlsx?|gmt|gaf|obo|gtf|bed|rpt|soft|annot|chip))+$")
+FILE_ENDINGS = re.compile(
+    r"(?i)(\.(gz|zip|bz2|xz|tsv|csv|txt|tab|xlsx?|gmt|gct|hpoa|bgz|gaf|obo|gtf|bed|rpt|soft|annot|chip))+$"
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -188,4 +191,4 @@ def _switch(db: Session, turn: Turn, change: Change) -> None:
 def _complete_schema(db: Session) -> None:
     if not schema.is_complete(db.connection):
         methods = {name: method().parts for family in FAMILIES.values() for name, method in family.methods.items()}
-        schema.create(db.connection, runs.property_names(methods))
+        schema.create(db.connection, runs.property_names({**methods, combination.NAME: combination.KINDS}))

@@ -11,10 +11,10 @@ from genesift.model.ranking import Ranking
 from genesift.model.run import Details, Run
 from genesift.notes import Notes
 from genesift.ranking.modules import ModuleRanking, Ontology, differential_partners, nearest_known
-from genesift.ranking.odds import probabilities
 from genesift.ranking.registry import MODULES
 from genesift.workflows.inputs.candidates import Locus, ReadCandidates
 from genesift.workflows.rank.module_inputs import Evidence, ModuleInputs, gather
+from genesift.workflows.rank.placing import further_parts, placed
 from genesift.workflows.rank.storing import check_name, stored, with_gene_facts
 from genesift.workflows.requests import ModuleRequest
 from genesift.workflows.session import Session, consistent
@@ -44,9 +44,7 @@ def rank_modules(db: Session, request: ModuleRequest) -> Ranking:
     result = ranker.rank(knowledge, given.known.flags, evidence.cohort)
     notes.add(*result.notes)
     result, left_out = _among_candidates(result, locus, notes)
-    if ranker.gives_log_odds:
-        genes = result.genes
-        genes.insert(2, "probability", probabilities(genes["score"].to_numpy(), ~genes["known"].to_numpy()))
+    result = replace(result, genes=placed(result.genes, locus, ranker.gives_log_odds, notes, only_new=True))
     evidence = replace(
         evidence, unmatched=pd.concat([evidence.unmatched, locus.unmatched, left_out], ignore_index=True)
     )
@@ -54,9 +52,9 @@ def rank_modules(db: Session, request: ModuleRequest) -> Ranking:
     details = replace(
         provenance,
         notes=list(notes),
-        genes=len(result.genes),
+        genes=result.genes.index.nunique(),
         settings=request.settings | {"disease": given.known.title, "networks": networks} | locus.settings,
-        parts=result.parts,
+        parts={**result.parts, **further_parts(result.genes)},
         total=result.total,
         tests=evidence.tests,
     )
@@ -74,10 +72,8 @@ def _among_candidates(result: ModuleRanking, locus: Locus, notes: Notes) -> tupl
         raise GenesiftError("No candidate was measured, so there is nothing to rank them by.")
     if len(left_out := symbols[np.setdiff1d(np.flatnonzero(locus.flags), genes.index)]):
         notes.add(f"Candidates that were not measured, and are left out: {len(left_out):,} ({listed(list(left_out))}).")
-    if len(known := symbols[genes.index[genes["known"]]]):
-        notes.add(f"Look first at the candidates that are known genes: {listed(list(known))}. The others follow.")
     unranked = pd.DataFrame({"id": left_out, "reason": "a candidate that was not measured"})
-    return replace(result, genes=genes.assign(rank=np.arange(1, len(genes) + 1))), unranked
+    return replace(result, genes=genes), unranked
 
 
 def _tables(given: ModuleInputs, locus: Locus, evidence: Evidence, result: ModuleRanking) -> dict[str, pd.DataFrame]:
@@ -86,7 +82,7 @@ def _tables(given: ModuleInputs, locus: Locus, evidence: Evidence, result: Modul
     ids, scores = given.genes.index, result.genes
     if cohort:
         measured = pd.DataFrame({"log2fc": cohort.log2fc, "padj": cohort.padj})[evidence.knowledge.rankable]
-        scores = scores.join(measured)
+        scores = scores.assign(**{name: measured[name].reindex(scores.index).array for name in measured.columns})
     tables = {
         "genes": with_gene_facts(scores, locus),
         "modules": result.modules.assign(id=given.sources.module_ids(result.modules["module"])),
@@ -97,7 +93,7 @@ def _tables(given: ModuleInputs, locus: Locus, evidence: Evidence, result: Modul
         partners = differential_partners(result, cohort.dee)
         tables["partners"] = partners.assign(gene=ids[partners["gene"]], partner=symbols[partners["partner"]])
     if evidence.knowledge.ontology is not None:
-        nearest = nearest_known(evidence.knowledge.ontology, given.known.flags, scores.index.to_numpy())
+        nearest = nearest_known(evidence.knowledge.ontology, given.known.flags, scores.index.unique().to_numpy())
         terms = _shared_terms(given, evidence.knowledge.ontology, nearest)
         tables["nearest"] = nearest.assign(
             gene=ids[nearest["gene"]], known=symbols[nearest["known"]], shared_terms=terms

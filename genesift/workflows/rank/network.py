@@ -1,33 +1,29 @@
 """Rank genes from expression on a network."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from genesift.arrays import Floats, Integers
+from genesift.arrays import Flags, Floats, Integers
 from genesift.errors import GenesiftError
 from genesift.expression.fdr import benjamini_hochberg
-from genesift.loader.expression.column_groups import Columns
-from genesift.loader.expression.results import Results, read_contrasts
+from genesift.loader.expression.results import Results
 from genesift.model.kinds import GENE_KINDS
 from genesift.model.ranking import Ranking
 from genesift.model.run import Details, Run
-from genesift.model.species import name_of
 from genesift.model.specs import Scoring
 from genesift.notes import Notes, progress
 from genesift.ranking.network import Network, Ranker, Response, permutation_pvalues
-from genesift.ranking.network.response import MEASURE_NAMES, SIGNIFICANCE_LEVEL
-from genesift.ranking.network.signal import check_table
-from genesift.ranking.odds import probabilities
+from genesift.ranking.network.response import SIGNIFICANCE_LEVEL
 from genesift.ranking.registry import NETWORK
 from genesift.workflows.inputs.candidates import Locus, ReadCandidates
 from genesift.workflows.inputs.gene_ids import species_for
-from genesift.workflows.inputs.measurements import Measurements, over_all_genes
+from genesift.workflows.inputs.measurements import Measurements
 from genesift.workflows.inputs.networks import choose_network
-from genesift.workflows.inputs.samples import Study, read_study
-from genesift.workflows.load.fetching import with_geo_series
+from genesift.workflows.inputs.samples import Study
+from genesift.workflows.rank.experiment import Experiment, contrast_of, files_of, read_expression
+from genesift.workflows.rank.placing import further_parts, placed
 from genesift.workflows.rank.storing import check_name, stored, with_gene_facts
 from genesift.workflows.requests import NetworkRequest
 from genesift.workflows.session import Session, consistent
@@ -40,7 +36,7 @@ def rank_network(db: Session, request: NetworkRequest) -> list[Ranking]:
     """A ranking for each contrast that was asked for."""
     notes, ranker = Notes(), NETWORK.make(request.method, **request.parameters)
     _check_scoring(ranker, request)
-    experiments = _read_expression(db, request, notes)
+    experiments = read_expression(db, request, notes)
     candidates = ReadCandidates.of(request)
     if request.refresh:
         db.forget()
@@ -50,14 +46,6 @@ def rank_network(db: Session, request: NetworkRequest) -> list[Ranking]:
         name = f"{request.name}{suffix}" if request.name else ""
         rankings.append(_rank(db, request, ranker, data, candidates, notes, name))
     return rankings
-
-
-def _read_expression(db: Session, request: NetworkRequest, notes: Notes) -> Sequence[Results | Study]:
-    """The chosen contrasts of a table, or the compared samples of a matrix."""
-    if request.table is None:
-        return [read_study(with_geo_series(db, request.expression), request, notes)]
-    columns = Columns(request.gene_column, request.log2fc_column, request.pvalue_column, request.stat_column)
-    return read_contrasts(request.table, columns, request.contrasts)
 
 
 @consistent
@@ -78,12 +66,12 @@ def _rank(
     chosen = choose_network(snapshot, taxon, request.network, request)
     if "unweighted_edge" in request.given() and len(chosen.parts) == 1:
         raise GenesiftError("‹unweighted_edge› goes with several networks only.")
-    contrast = data.contrast if isinstance(data, Results) else None
+    contrast = contrast_of(data)
     provenance = Details(
         family=NETWORK.name,
         description=ranker.description,
         citation=ranker.citation,
-        inputs=({data.name: data.sha256} if isinstance(data, Results) else data.inputs) | candidates.files,
+        inputs=files_of(data) | candidates.files,
         sources=[*chosen.sources, *(source for kind in GENE_KINDS for source in snapshot.ready(kind, taxon))],
         networks=chosen.digests,
         asked=request.asked | {"contrast": contrast, "region": candidates.typed},
@@ -93,24 +81,16 @@ def _rank(
 
     measured = Measurements.of(data, snapshot.genes(taxon), notes, snapshot)
     locus = candidates.locus(snapshot, measured.genes, notes)
-    genes, graph = locus.genes, chosen.over(len(locus.genes.table))
-
-    columns = over_all_genes(measured.values, graph.size)
-    response = Response(
-        **columns, measure=request.measure, stat_threshold=request.stat_threshold, candidates=locus.flags
-    )
-    _check_signal(ranker, response, graph, data.ids.name)
-    _check_variation(ranker, measured.values, data, notes)
-    ranked = _genes_to_rank(locus, graph, measured.values, notes)
-    notes.add(f"Ranking {name_of(taxon)} genes by {ranker.name}, from {ranker.evidence(response)}, on {chosen}.")
-    verdict = check_table(graph, response, isinstance(data, Results) or data.groups_differ)
-    notes.add(*verdict.notes)
-    trust = verdict.trust if ranker.gives_log_odds else 1
+    reading = {"measure": request.measure, "stat_threshold": request.stat_threshold, "candidates": locus.flags}
+    experiment = Experiment.of(data, measured, chosen, ranker, notes, **reading)
+    graph, response, trust = experiment.network, experiment.response, experiment.trust
+    ranked = _genes_to_rank(locus, experiment.informed, notes)
     scores = _scores(ranker, graph, response, ranked, trust)
     if request.permutations:
         scores = scores.assign(**_significance(ranker, graph, response, ranked, request, notes))
-    own_values = measured.values.drop(columns="mean").rename(columns={"pvalue": "de_pvalue"})
-    scores = _best_first(scores.join(own_values), request.rank_by)
+    scores = placed(
+        _best_first(scores.join(experiment.own_values), request.rank_by), locus, ranker.gives_log_odds, notes
+    )
 
     resolved = {
         "contrast": contrast,
@@ -119,7 +99,7 @@ def _rank(
         "networks": list(chosen.parts),
         "unweighted_edge": request.unweighted_edge if len(chosen.parts) > 1 else None,
         **locus.settings,
-        "candidates": None if locus.flags is None else genes.index[ranked].tolist(),
+        "candidates": None if locus.flags is None else locus.genes.index[ranked].tolist(),
         "rank_by": request.rank_by,
         "trust": trust if trust < 1 else None,
         "seed": request.seed if request.permutations else None,
@@ -129,12 +109,13 @@ def _rank(
         notes=list(notes),
         genes=len(ranked),
         settings={key: value for key, value in (request.settings | resolved).items() if value is not None},
-        parts={PART + part: meaning for part, meaning in ranker.parts.items() if PART + part in scores},
+        parts={PART + part: meaning for part, meaning in ranker.parts.items() if PART + part in scores}
+        | further_parts(scores),
         tests=(measured.test,) if measured.test else (),
     )
     tables = {
         "genes": with_gene_facts(scores, locus),
-        "expression": measured.values.assign(id=genes.index[measured.values.index]).reset_index(drop=True),
+        "expression": experiment.stored_values,
         "unmatched": pd.concat([measured.unmatched, locus.unmatched], ignore_index=True),
     }
     ranking = Ranking(replace(run, details=details), tables)
@@ -150,31 +131,10 @@ def _check_scoring(ranker: Ranker, asked: Scoring) -> None:
         raise GenesiftError(f"‹stat_threshold› is not used with ‹measure={asked.measure}›. Leave it out.")
 
 
-def _check_signal(ranker: Ranker, response: Response, network: Network, name: str) -> None:
-    if ranker.uses_measure and (ranker.uses_values or ranker.uses_significance) and not response.values.any():
-        advice = "Try ‹measure=log2›." if response.measure == "significant" else "Check the table."
-        raise GenesiftError(f"{name}: no gene has a {MEASURE_NAMES[response.measure]} other than 0. {advice}")
-    if not response.measured[network.connected].any():
-        raise GenesiftError(f"{name}: none of its genes is in the network. See `genesift ids FILE`.")
-
-
-def _check_variation(ranker: Ranker, values: pd.DataFrame, data: Results | Study, notes: Notes) -> None:
-    """Equal values still say something if they single out a few genes, as one cluster's markers do."""
-    if (values.drop(columns="mean").nunique() > 1).any() or not ranker.uses_values:
-        return
-    is_selection = (isinstance(data, Results) and data.contrast) or (len(values) == 1 and ranker.uses_measure)
-    if not is_selection or not values["log2fc"].any():
-        raise GenesiftError(f"{data.ids.name}: every gene has the same values, so there is nothing to rank by.")
-    if len(values) > 1:
-        notes.add(f"All {len(values):,} genes have the same values, so their order among themselves means little.")
-
-
-def _genes_to_rank(locus: Locus, network: Network, measured: pd.DataFrame, notes: Notes) -> Integers:
-    informed = np.union1d(network.connected, measured.index)
+def _genes_to_rank(locus: Locus, informed: Flags, notes: Notes) -> Integers:
     if locus.flags is None:
-        return informed
-    candidates = np.flatnonzero(locus.flags)
-    unknown = np.setdiff1d(candidates, informed)
+        return np.flatnonzero(informed)
+    candidates, unknown = np.flatnonzero(locus.flags), np.flatnonzero(locus.flags & ~informed)
     if len(unknown) == len(candidates):
         raise GenesiftError("No candidate is measured or in the network, so there is nothing to rank them by.")
     if len(unknown):
@@ -185,8 +145,6 @@ def _genes_to_rank(locus: Locus, network: Network, measured: pd.DataFrame, notes
 def _scores(ranker: Ranker, network: Network, response: Response, ranked: Integers, trust: float) -> pd.DataFrame:
     score = ranker.score(network, response)
     columns: dict[str, Floats] = {"score": trust * score[ranked, 0]}
-    if ranker.gives_log_odds:
-        columns["probability"] = probabilities(columns["score"])
     if (z := ranker.z_scores(network, response, score)) is not None:
         columns["z"] = z[ranked, 0]
     columns |= {PART + part: trust * values[ranked] for part, values in ranker.part_scores(network, response).items()}
@@ -218,5 +176,4 @@ def _best_first(scores: pd.DataFrame, rank_by: str) -> pd.DataFrame:
     """Ties go to the larger fold change, and then to the lower gene id."""
     if len(scores) > 1 and scores[rank_by].nunique() == 1 and scores["log2fc"].abs().nunique(dropna=False) == 1:
         raise GenesiftError(f"All {len(scores):,} genes have the same {rank_by}, so there is nothing to rank them by.")
-    scores = scores.iloc[np.lexsort([-np.abs(scores["log2fc"].to_numpy()), -scores[rank_by].to_numpy()])]
-    return scores.assign(rank=np.arange(1, len(scores) + 1))
+    return scores.iloc[np.lexsort([-np.abs(scores["log2fc"].to_numpy()), -scores[rank_by].to_numpy()])]

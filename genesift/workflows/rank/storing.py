@@ -37,10 +37,12 @@ def stored(
     """Store the ranking if that was asked for. `parts` are further columns to put on its RANKED relationships."""
     if not storage.store:
         return ranking
-    scores = Scores(ranking.table.set_index("id").filter([*ON_RANKED, *parts]))
+    scores = Scores(ranking.each_gene_once.set_index("id").filter([*ON_RANKED, *parts]))
     if "modules" in ranking.tables:
         ranked = ranking.modules.set_index("id").drop(columns="module").rename(columns={"importance": "score"})
         scores = replace(scores, modules=ranked)
+    if "patient" in ranking.tables:
+        scores = replace(scores, terms=ranking.tables["patient"], diseases=ranking.diseases[["id", "rank", "score"]])
     if new_genes is not None:
         scores = replace(scores, new_genes=new_genes)
     return replace(ranking, run=runs.store(db.connection, ranking, scores, storage.replace_run))
