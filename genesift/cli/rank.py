@@ -52,18 +52,13 @@ def genes(
     """Find the causal gene from a patient's phenotype, expression and known genes, alone or together."""
     from genesift.loader.patients import patient_files
 
-    options = _with_one_contrast(context.obj)
+    options = context.obj
     outputs = Outputs(overwrite, list(options.values()))
     if (files := patient_files(options.get("phenotype", []))) is None:
         out = outputs.ranking(out)
         _finish(state.db.rank_genes(**options), out, top)
     else:
         _rank_patients(files, options, outputs, out, top)
-
-
-def _with_one_contrast(options: dict[str, Any]) -> dict[str, Any]:
-    contrasts = options.get("contrast", [])
-    return options | {"contrast": contrasts[0]} if len(contrasts) == 1 else options
 
 
 def _rank_patients(files: list[Path], options: dict[str, Any], outputs: Outputs, folder: Path | None, top: int) -> None:
@@ -124,7 +119,8 @@ def network(
         _rank_several(tables, options, outputs, out, top)
         return
     out = outputs.ranking(out)
-    _finish(state.db.rank_network(next(iter(tables), None), **_with_one_contrast(options)), out, top)
+    options |= {"contrast": contrasts[0]} if contrasts else {}
+    _finish(state.db.rank_network(next(iter(tables), None), **options), out, top)
 
 
 def _rank_several(tables: list[Path], options: dict[str, Any], outputs: Outputs, folder: Path | None, top: int) -> None:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,8 @@ from genesift.loader.limits import PATIENT
 
 HPO_ID = re.compile(r"(?i)\bHPO?\s?[:_]?\s?(\d{7})\b")
 FILE_NAME = re.compile(r"(?i).*\.(json|txt|tsv|csv|xlsx?|ya?ml|gz)")
+# Whatever looks like a phenopacket is read as one or refused, so that its other text is never taken for terms.
+PHENOPACKET = re.compile(r"(?i)\A\s*[{\[]|phenotypic_?features|meta_?data\W*:")
 HEADING = re.compile(r"(hpo)?(term|id|code|name|label|phenotype|feature)+s?|hpo")
 # A column with one of these headings says of each row's term whether it was found.
 FOUND_COLUMN, LACKING_COLUMN = "observed|present|presence|status|found", "excluded|negated|absent|not"
@@ -86,22 +88,26 @@ def _texts(item: Any, inputs: dict[str, str]) -> Iterator[tuple[str, bool]]:
     if isinstance(item, Mapping):
         yield from _features("The phenopacket", lambda: msgspec.convert(item, _Phenopacket))
     elif isinstance(item, str) and not FILE_NAME.fullmatch(item) and not os.path.isfile(os.path.expanduser(item)):  # noqa: PTH111, PTH113
-        yield from _typed(item)
-    elif (document := Document.of(item, PATIENT)).head and document.head[0].lstrip().startswith(("{", "[")):
+        yield from ((text, False) for text in _typed(item))
+    else:
+        yield from _of_file(Document.of(item, PATIENT), inputs)
+
+
+def _of_file(document: Document, inputs: dict[str, str]) -> Iterator[tuple[str, bool]]:
+    if PHENOPACKET.search(text := "".join(block for _, block in document.blocks())):
         # A phenopacket's file is often named for the patient, so that name is not kept either.
         inputs[f"phenopacket {len(inputs) + 1}" if inputs else "a phenopacket"] = document.sha256
-        text = "".join(block for _, block in document.blocks())
         yield from _features(document.name, lambda: msgspec.json.decode(text, type=_Phenopacket))
     else:
         inputs[f"{document.name} (phenotype)"] = document.sha256
         yield from _lines(document)
 
 
-def _features(name: str, decode: Any) -> Iterator[tuple[str, bool]]:
+def _features(name: str, decode: Callable[[], _Phenopacket]) -> Iterator[tuple[str, bool]]:
     try:
-        packet: _Phenopacket = decode()
+        packet = decode()
     except msgspec.MsgspecError as error:
-        raise GenesiftError(f"{name}: this is not a phenopacket. {error}") from None
+        raise GenesiftError(f"{name}: this is not a phenopacket in JSON. {error}") from None
     packet = packet.proband or packet
     if not (features := packet.phenotypicFeatures + packet.phenotypic_features):
         raise GenesiftError(f"{name}: it has no phenotypicFeatures. Of a cohort, save each member as its own file.")
@@ -110,9 +116,9 @@ def _features(name: str, decode: Any) -> Iterator[tuple[str, bool]]:
         yield feature.type.id if is_hpo else NOT_HPO, feature.excluded or feature.negated
 
 
-def _typed(text: str) -> Iterator[tuple[str, bool]]:
+def _typed(text: str) -> list[str]:
     """Names may have commas, so those are left for the ontology to tell apart."""
-    return ((piece.strip(), False) for piece in re.split(r"[;|\n\t]", text) if piece.strip())
+    return [piece.strip() for piece in re.split(r"[;|\n\t]", text) if piece.strip()]
 
 
 def _lines(document: Document) -> Iterator[tuple[str, bool]]:
@@ -131,7 +137,7 @@ def _lines(document: Document) -> Iterator[tuple[str, bool]]:
         if len(HPO_ID.findall(line)) == 1 and ("\t" in line or LACKING_WORDS & set(map(plain, cells))):
             yield from _row(document, [""] * len(cells), cells)
         else:
-            yield from _typed(line.replace('"', ""))
+            yield from ((text, False) for text in _typed(line.replace('"', "")))
 
 
 def _row(document: Document, names: list[str], cells: list[str]) -> Iterator[tuple[str, bool]]:
@@ -145,4 +151,4 @@ def _row(document: Document, names: list[str], cells: list[str]) -> Iterator[tup
     with_ids = [(name, cell) for name, cell in row if HPO_ID.search(cell)]
     named = [(name, cell) for name, cell in row if cell and HEADING.fullmatch(name)]
     for name, cell in with_ids or named[-1:]:
-        yield from ((text, is_negated or bool(re.fullmatch(LACKING_COLUMN, name))) for text, _ in _typed(cell))
+        yield from ((text, is_negated or bool(re.fullmatch(LACKING_COLUMN, name))) for text in _typed(cell))

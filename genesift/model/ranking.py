@@ -105,7 +105,7 @@ class Ranking:
             hidden.append("padj")
         if details.family == "genes":
             kinds = details.settings["evidence"]
-            hidden += ["has_disease", "accession", *TERM_COLUMNS, *(kinds if len(kinds) == 1 else ["de_pvalue"])]
+            hidden += ["has_disease", "accession", *TERM_COLUMNS, *["de_pvalue"] * (len(kinds) > 1)]
             hidden += ["name"] * ("phenotype" in kinds)
         if "locus" in table:
             best = table[table["locus_rank"] <= min(count, BEST_OF_A_LOCUS)]

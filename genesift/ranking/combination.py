@@ -28,7 +28,7 @@ class Odds:
 
 
 def combine(kinds: Mapping[str, Odds]) -> tuple[pd.DataFrame, dict[str, str]]:
-    """Each gene's `score`, its sum for each kind, and all parts as `KIND_PART`; and what those parts mean.
+    """Each gene's `score`, its sum for each of several kinds, and all parts as `KIND_PART`; and what those parts mean.
 
     How well a gene is studied counts once. Beside other kinds, a gene on which one is silent gets that kind's mean
     odds, which is a likelihood ratio of 1: a gene that is not expressed in blood may still be the cause.
@@ -46,4 +46,4 @@ def combine(kinds: Mapping[str, Odds]) -> tuple[pd.DataFrame, dict[str, str]]:
         totals[kind] = own.to_numpy().sum(axis=1)
         parts |= {f"{kind}_{name}": own[name].to_numpy() for name in own.columns}
         meanings |= {f"{kind}_{name}": known[name] for name in own.columns}
-    return pd.DataFrame({"score": sum(totals.values()), **totals, **parts}), meanings
+    return pd.DataFrame({"score": sum(totals.values()), **(totals if len(totals) > 1 else {}), **parts}), meanings

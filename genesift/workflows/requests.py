@@ -234,6 +234,13 @@ class _Direction(Spec):
     )
 
 
+@dataclass(frozen=True, kw_only=True)
+class _OneContrast(Spec):
+    topic = specs.Contrasts.topic
+
+    contrast: str | int | None = parameter(None, TEXT, "Which of the table's contrasts.")
+
+
 @dataclass(frozen=True)
 class GenesRequest(
     specs.Storage,
@@ -244,6 +251,7 @@ class GenesRequest(
     specs.Species,
     specs.Candidates,
     specs.KnownGenes,
+    _OneContrast,
     ExpressionEvidence,
     specs.Phenotype,
 ):

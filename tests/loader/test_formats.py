@@ -73,6 +73,7 @@ SAMPLES = {
         1,
     ),
     "MGI genotypes": ("mouse-phenotypes", GENOTYPES, 2),
+    "MGI, a gap in the first row": ("mouse-phenotypes", GENOTYPES.replace("1234", "", 1), 2),
     "MGI homologues": (
         "mouse-phenotypes",
         "ALPHA\t11\tAlpha\tMGI:1\tMP:0005390, MP:0005371\t\nBETA\t12\tBeta\tMGI:2\t\t\n",

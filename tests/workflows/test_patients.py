@@ -90,6 +90,13 @@ def test_any_way_of_saving_gives_the_same_terms(rank, write, text):
     assert terms_of(rank(write(text))) == ([SEIZURE, PALATE], [ATAXIA])
 
 
+@pytest.mark.parametrize("text", ["// saved today\n{}", "```json\n{}\n```", "id: SECRET\nphenotypicFeatures:\n- type"])
+def test_a_phenopacket_that_is_not_json_is_refused_and_never_read_as_text(rank, write, text):
+    with pytest.raises(GenesiftError, match="not a phenopacket in JSON") as refusal:
+        rank(write(text.format(json.dumps(phenopacket(["Seizure"])))))
+    assert "SECRET" not in str(refusal.value)
+
+
 def test_a_term_that_is_not_known_is_counted_and_never_guessed(rank):
     given = ["No social interaction", "Seizur", "Spell", "Epilepsy", "HP:7777777", "Autosomal dominant inheritance"]
     ranking = rank([*given, "HP:9000098"], excluded="Abnormal brain")

@@ -1,6 +1,8 @@
 """The whole product on real public data."""
 
 import gzip
+import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -164,3 +166,18 @@ def test_mgogp_on_a_paired_cohort(real, data):
     importance = real.query("MATCH (module:Module {species: 9606}) RETURN max(module.importance)").iloc[0, 0]
     assert importance == ranking.modules["importance"].iloc[0] > 0
     assert "differs between the groups" in str(real.explain(ranking.table["gene"].iloc[0]))
+
+
+def test_published_patients_with_both_releases_of_hpo(in_memory, data):
+    """In memory, on the example's network and GO, since loading into Neo4j is tested on small files."""
+    folder = data / "phenotype"
+    for release in ("2020-10", "2025-01"):
+        db = in_memory.plus("hpo", folder / f"hpo_{release}/hp.obo.gz", "hpo")
+        db = db.plus("phenotypes", folder / f"hpo_{release}/phenotype.hpoa.gz", "hpoa")
+        assert db.changes[-1].source.version.startswith(release)
+        assert db.changes[-1].source.rows > 200_000
+    db = db.plus("diseases", data / "knowledge/disease/hpo.genes_to_disease.txt.gz", "genes")
+    typed = re.search('--phenotype "(.*)"', (Path(__file__).parents[2] / "docs/tutorial.md").read_text("utf-8"))[1]
+    tutorial, packet = (db.rank_genes(each, store=False) for each in (typed, folder / "phenopackets/example5.json"))
+    assert tutorial.run.details.asked["phenotype"] == packet.run.details.asked["phenotype"]
+    assert tutorial.table.loc[0, ["gene", "disease"]].tolist() == ["FOXE1", "Bamforth-Lazarus syndrome"]

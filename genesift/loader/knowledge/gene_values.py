@@ -47,7 +47,7 @@ def read_constraint(document: Document, options: Options) -> Rows:
         rows.drop(~np.any(is_marked, axis=0), "not the gene's main transcript")
         # v4 marks the main transcripts of both Ensembl and RefSeq, which may differ. MANE Select is the one they share.
         if (mane := table.find("maneselect")) is not None and "gene.symbol" in rows.frame:
-            is_mane, symbols = is_marked[marks.index(mane)][rows.frame.index], rows.frame["gene.symbol"]
+            is_mane, symbols = is_marked[marks.index(mane)][rows.frame.index], rows.frame["gene.symbol"].str.upper()
             rows.drop(~is_mane & symbols.isin(symbols[is_mane].dropna()), "not the gene's main transcript")
     rows.drop(rows.frame[list(values)].isna().all(axis=1), "no value")
     return rows

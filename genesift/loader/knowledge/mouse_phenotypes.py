@@ -1,12 +1,14 @@
 """What mutating a gene does to a mouse, in terms of the Mammalian Phenotype Ontology: MGI's reports, or GMT."""
 
 import re
+from dataclasses import replace
 
 import pandas as pd
 
 from genesift.loader.document import Document
 from genesift.loader.knowledge.modules import read_gmt
 from genesift.loader.knowledge.options import Options
+from genesift.loader.layout import find_layout
 from genesift.loader.rows import Rows
 from genesift.loader.table import Table
 
@@ -25,21 +27,29 @@ def read_sets(document: Document, options: Options) -> Rows:
 
 def read_genotypes(document: Document, options: Options) -> Rows:
     """MGI_GenePheno.rpt and MGI_PhenoGenoMP.rpt. The second column has a genotype's alleles, such as Rb1<tm1Tyj>."""
-    table = Table.read(document)
-    alleles = table.text(1).map(lambda cell: "|".join({allele.split("<")[0] for allele in cell.split("|")}))
+    table = _report(document)
+    cells = table.text(1, missing=("",))
+    alleles = cells.map(lambda cell: "|".join({each.split("<")[0] for each in cell.split("|")}), na_action="ignore")
     rows = Rows.of({"gene": alleles.astype("category").to_frame("symbol")})
-    _named(rows, table.text(_column_of_terms(table)).astype(object), None, options)
-    rows.drop(alleles.astype("string").str.contains(r"\||^Tg\(", na=False), "several genes, or a transgene")
+    rows = _named(rows, table.text(_column_of_terms(table)).astype(object), None, options)
+    is_other = rows.frame["gene.symbol"].astype("string").str.contains(r"\||^Tg\(", na=False)
+    rows.drop(is_other, "several genes, or a transgene")
     return rows
 
 
 def read_homologues(document: Document, options: Options) -> Rows:
     """HMD_HumanPhenotype.rpt: a human gene, with the organ systems that its mouse homologue affects."""
-    table = Table.read(document)
+    table = _report(document)
     terms = table.text(_column_of_terms(table), optional=True).astype("string").str.findall(TERM).explode()
-    rows = _named(Rows.of({"gene": table.genes({"symbol": 0, "entrez": 1}).loc[terms.index]}), terms, None, options)
-    rows.drop(rows.frame["accession"].isna(), "no phenotype")
-    return rows
+    return _named(Rows.of({"gene": table.genes({"symbol": 0, "entrez": 1}).loc[terms.index]}), terms, None, options)
+
+
+def _report(document: Document) -> Table:
+    """MGI's reports have no header, though a first row with a gap may look like one."""
+    layout = find_layout(document)
+    if any("MGI:" in cell for cell in layout.header or ()):
+        layout = replace(layout, header=None, first_line=layout.first_line - 1)
+    return Table.read(document, layout)
 
 
 def _column_of_terms(table: Table) -> int:
@@ -57,4 +67,5 @@ def _named(rows: Rows, accessions: pd.Series, names: pd.Series | None, options: 
         names = accessions.map(vocabulary) if names is None else names.fillna(accessions.map(vocabulary))
     titles = accessions if names is None else names.where(names.notna(), accessions)
     rows.frame = rows.frame.assign(mouse_phenotype=titles.to_numpy(object), accession=accessions.to_numpy(object))
+    rows.drop(rows.frame["mouse_phenotype"].isna(), "no phenotype")
     return rows

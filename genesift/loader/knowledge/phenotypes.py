@@ -40,8 +40,10 @@ def read_hpoa(document: Document, options: Options) -> Rows:
     if frequency is not None:
         frame[["frequency", "patients"]] = _frequencies(document, table.text(frequency, optional=True))
     if qualifier is not None:
-        is_negated = table.text(qualifier).astype("string").str.upper().isin(["NOT"])
-        frame.loc[is_negated, ["frequency", "patients"]] = 0.0, np.nan
+        qualifiers = table.text(qualifier).astype("string").str.upper().dropna()
+        if (wrong := qualifiers != "NOT").any():
+            raise document.error("a qualifier is either NOT or empty.", wrong.idxmax())
+        frame.loc[qualifiers.index, ["frequency", "patients"]] = 0.0, np.nan
     versions = (re.match(r"#(?:version|date):\s*([\w.-]+)", line) for line in document.head[:10])
     return Rows(frame, version=next((found[1] for found in versions if found), None))
 

@@ -77,14 +77,19 @@ class PhenotypeModel:
         return Terms(new, known, matches)
 
     def parts(self, terms: Terms, patient: int, weights: Mapping[str, float]) -> pd.DataFrame:
-        """One patient's `PARTS`, for every gene. They add up to its log-odds."""
-        new = {name: weights[name] * term[:, patient] for name, term in terms.new.items() if weights[name]}
-        known = sum(weights[name] * term[:, patient] for name, term in terms.known.items())
-        has_disease = self.diseases.has_disease
-        as_new = np.sum([np.zeros(has_disease.sum()), *(part[has_disease] for part in new.values())], axis=0)
-        disease = np.zeros(len(has_disease))
-        disease[has_disease] = np.logaddexp(as_new, known) - as_new + weights["has_disease"]
-        return pd.DataFrame({"disease": disease} | {name: new[name] for name in PARTS if name in new}, dtype=float)
+        """One patient's `PARTS`, for every gene. They add up to its log-odds.
+
+        A gene's likeness is shown as far as a new disease accounts for its odds, and `disease` is the rest.
+        """
+        names = [name for name in PARTS if name in terms.new and weights[name]]
+        has_disease, parts = self.diseases.has_disease, np.zeros((len(self.diseases.has_disease), 1 + len(names)))
+        for column, name in enumerate(names, 1):
+            parts[:, column] = weights[name] * terms.new[name][:, patient]
+        as_new = parts[has_disease].sum(axis=1) + weights["has_disease"]
+        total = np.logaddexp(as_new, sum(weights[name] * term[:, patient] for name, term in terms.known.items()))
+        parts[has_disease] *= np.exp(as_new - total)[:, None]
+        parts[has_disease, 0] = total - parts[has_disease].sum(axis=1)
+        return pd.DataFrame(parts, columns=["disease", *names])
 
 
 def phenotype_weights(given: object = None) -> dict[str, float]:

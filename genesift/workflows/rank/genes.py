@@ -101,7 +101,7 @@ def _rank(db: Session, request: GenesRequest, files: _Files, notes_on_reading: N
     unmatched = pd.concat([*(each.unmatched for each in kinds.values()), locus.unmatched], ignore_index=True)
     tables = {"genes": with_gene_facts(table, locus), "unmatched": unmatched}
     ranking = Ranking(replace(run, details=details), tables | _merged([each.tables for each in kinds.values()]))
-    return stored(db, ranking, request, kinds if len(kinds) > 1 else (), measured.new_genes if measured else None)
+    return stored(db, ranking, request, kinds, measured.new_genes if measured else None)
 
 
 def _species(snapshot: Snapshot, files: _Files, request: GenesRequest) -> int:
