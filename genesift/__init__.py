@@ -8,9 +8,10 @@ from genesift.errors import GenesiftError
 
 if TYPE_CHECKING:
     from genesift.database import Genesift
+    from genesift.model.explanation import Explanation
     from genesift.model.ranking import Ranking
 
-__all__ = ["Genesift", "GenesiftError", "Ranking", "connect"]
+__all__ = ["Explanation", "Genesift", "GenesiftError", "Ranking", "connect"]
 __version__ = "0.2.0.dev0"
 
 
@@ -43,7 +44,11 @@ if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> type:
         """These classes need pandas, which the command line's help must not wait for."""
-        modules = {"Genesift": "genesift.database", "Ranking": "genesift.model.ranking"}
+        modules = {
+            "Genesift": "genesift.database",
+            "Ranking": "genesift.model.ranking",
+            "Explanation": "genesift.model.explanation",
+        }
         if name not in modules:
             raise AttributeError(f"module 'genesift' has no attribute '{name}'")
         return getattr(import_module(modules[name]), name)

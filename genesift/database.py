@@ -11,6 +11,7 @@ import pandas as pd
 
 from genesift.model import specs
 from genesift.model.answer import Answer
+from genesift.model.explanation import Explanation
 from genesift.model.parameters import COUNT, FILE, FLAG, GENES, PATH, SEED, TEXT, Domain, list_of, or_else
 from genesift.model.ranking import Ranking
 from genesift.model.source import Source
@@ -198,7 +199,7 @@ class Genesift(Session):
 
     @checked
     def similarity(self, gene: Text, other: MaybeText = None, *, species: Species = None, top: Count = 20) -> Answer:
-        """Measure the Sugeno GO similarity of two genes, or find the genes that are most similar to one.
+        """Measure the GO similarity of two genes, or find the genes that are most similar to one.
 
         Parameters
         ----------
@@ -289,7 +290,7 @@ class Genesift(Session):
         delete_run(self, name)
 
     @checked
-    def explain(self, gene: Text, run: AnyRun = None, *, top: Count = 10) -> Answer:
+    def explain(self, gene: Text, run: AnyRun = None, *, top: Count = 10) -> Explanation:
         """Show why a gene ranks where it does, or why it was not ranked.
 
         Parameters
@@ -303,8 +304,9 @@ class Genesift(Session):
 
         Returns
         -------
-        Answer
-            With those sections that the run has, of "parts", "terms", "partners", "neighbours", "module" and "nearest".
+        Explanation
+            The gene's `rank`, `probability` and `reason`, and those sections that the run has, of "parts", "terms",
+            "neighbours", "module", "partners", "shared" and "nearest".
         """
         from genesift.workflows.explain.gene import explain
 
@@ -320,11 +322,11 @@ class Genesift(Session):
         run : str or Ranking, optional
             By default the newest.
         top : int
-            How many genes to explain and draw.
+            How many genes to draw, and to list on paper.
         overwrite : bool
             Replace a file that is not an earlier output of this kind.
         """
-        from genesift.workflows.explain.files import report
+        from genesift.workflows.explain.report import report
 
         return report(self, out, self.run(run), top, overwrite)
 

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from genesift.cli.commands import App
 from genesift.cli.context import state
@@ -45,12 +45,19 @@ def status() -> None:
 
 
 @app.command()
-def browser(open_it: Annotated[bool, Option("--open/--no-open", help="Open a web browser.")] = True) -> None:
+def browser(
+    run: Annotated[str | None, Argument(help="The run to open on.", show_default=False)] = None,
+    open_it: Annotated[bool, Option("--open/--no-open", help="Open a web browser.")] = True,
+) -> None:
     """Open Neo4j Browser, with our style and guide."""
     import webbrowser
 
+    from genesift.cypher.guide import opening_on
+
     server = _server()
     url = server.start().browser_url
+    if run is not None:
+        url = opening_on(url, state.db.run(run).name)
     # A terminal shows the password to its owner. A log or a pipe only learns where it is.
     password = server.password if sys.stdout.isatty() else f"in {server.password_file}"
     print(f"Browser   {url}\nUser      neo4j\nPassword  {password}", flush=True)
@@ -86,4 +93,4 @@ def _server() -> "LocalServer":
         raise GenesiftError(
             "This works on the local server only, and NEO4J_URI names another. Use that server's own tools."
         )
-    return LocalServer(home_folder(demo=state.demo))
+    return LocalServer(home_folder(demo=state.demo), state.demo)

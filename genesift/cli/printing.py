@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 PROSE_COLUMNS = (
     "name",
+    "reason",
+    "set",
     "module",
     "disease",
     "phenotype",
@@ -66,6 +68,12 @@ def show(table: "pd.DataFrame", title: str | None = None, piped_only: tuple[str,
             *(Text(f"{value:.4g}" if isinstance(value, float) else _one_line(as_cell(value))) for value in row)
         )
     Console().print(grid)
+
+
+def show_genes(best: "pd.DataFrame") -> None:
+    """On a terminal, the reason needs the room of the columns that it repeats."""
+    repeated = ("name", "module", "importance", "disease", "matched", "known", "de_pvalue", "padj")
+    show(best, piped_only=tuple(name for name in repeated if name in best and "reason" in best))
 
 
 def show_answer(answer: "Answer") -> None:

@@ -10,7 +10,7 @@ from genesift.cli import context as option
 from genesift.cli.commands import App, assignments
 from genesift.cli.context import state, text
 from genesift.cli.outputs import Outputs, Overwrite
-from genesift.cli.printing import save, show
+from genesift.cli.printing import save, show, show_genes
 from genesift.errors import GenesiftError
 from genesift.notes import log
 
@@ -30,7 +30,7 @@ def demo() -> None:
     load_example(state.db)
     for question, ranking in demo_rankings(state.db):
         log.info("\n%s", question)
-        show(ranking.top(10))
+        show_genes(ranking.top(10))
     log.info(
         "Next, each after `uv run` if you use uv:\n"
         "  genesift --demo db browser                 see the result in Neo4j Browser\n"
@@ -81,7 +81,7 @@ def _rank_patients(files: list[Path], options: dict[str, Any], outputs: Outputs,
         best.append(kept.top(top).assign(patient=label, **({"run": ranking.name} if ranking.name else {})))
         options["refresh"] = False
     if best:
-        show(pd.concat(best))
+        show_genes(pd.concat(best))
     if failed:
         raise GenesiftError(
             f"{len(failed):,} of {len(files):,} phenopackets were not ranked. The first: {failed[0].text}"
@@ -140,7 +140,7 @@ def _rank_several(tables: list[Path], options: dict[str, Any], outputs: Outputs,
             file = folder and folder / _file_name([label, about.get("contrast")], taken)
             best.append(_kept(ranking, outputs.ranking(file)).top(top).assign(**about))
         options["refresh"] = False
-    show(pd.concat(best))
+    show_genes(pd.concat(best))
 
 
 @app.command_for("ModuleRequest")
@@ -181,7 +181,7 @@ def _finish(ranking: "Ranking", out: Path | None, top: int) -> None:
 
     _kept(ranking, out)
     if not (out and is_stdout(out)):
-        show(ranking.top(top))
+        show_genes(ranking.top(top))
 
 
 def _kept(ranking: "Ranking", out: Path | None) -> "Ranking":

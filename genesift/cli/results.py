@@ -32,7 +32,7 @@ def explain(
 def report(
     run: Run = None,
     out: Annotated[Path, Option(metavar="FILE", help="Where to write it.")] = Path("report.html"),
-    top: Annotated[int, Option(min=1, max=500, metavar="N", help="How many genes to explain and draw.")] = 25,
+    top: Annotated[int, Option(min=1, max=500, metavar="N", help="How many genes to draw, and to print.")] = 25,
     overwrite: Overwrite = False,
 ) -> None:
     """Write a run as one HTML file that needs no network."""
@@ -63,22 +63,19 @@ def query(
     overwrite: Overwrite = False,
 ) -> None:
     """Run a query of the library, or any Cypher."""
-    from genesift.cypher.library import named
     from genesift.report.destinations import table_of
-    from genesift.workflows.explain.queries import is_name, queries
+    from genesift.workflows.explain.queries import for_browser, is_name, queries
 
     if cypher is None:
         show(queries())
     elif show_cypher:
-        print(named(cypher).for_browser(assignments(parameters)))
+        print(for_browser(state.db, cypher, assignments(parameters)))
     else:
         out = Outputs(overwrite, []).file(out, table_of("a table"), state.db.was_given)
         # The library knows the types of its queries' parameters, and other Cypher does not.
         values = {name: value if is_name(cypher) else as_json(value) for name, value in assignments(parameters).items()}
         table = state.db.query(cypher, values, write=write)
         save(table, out) if out else show(table)
-        if table.empty and is_name(cypher):
-            log.info("No rows. Symbols and names must be spelt as in the graph; `find_disease` looks diseases up.")
 
 
 @runs_app.callback(invoke_without_command=True)

@@ -1,10 +1,9 @@
-"""The analysts' named queries, in queries/, and the Browser guide that is made from them.
+"""The analysts' named queries, in queries/.
 
 A file's first comment is its purpose. Comments such as `// $limit = 25` declare its parameters, with a
-default in JSON or, after a colon, a description of one that must be given.
+default in JSON unless one must be given and, after a colon, what it is.
 """
 
-import html
 import json
 import re
 from collections.abc import Mapping
@@ -16,7 +15,6 @@ from genesift.cypher import FOLDER
 from genesift.errors import GenesiftError
 
 DECLARATION = re.compile(r"^// \$(\w+)(?: = ([^\s:]+))?:? *(.*)\n", re.MULTILINE)
-GUIDE = ("top_subnetwork", "top_genes", "neighbourhood", "top_gene_modules", "top_gene_diseases", "overview")
 
 
 @dataclass(frozen=True)
@@ -25,10 +23,15 @@ class Query:
     purpose: str
     text: str
     defaults: Mapping[str, Any]
-    required: Mapping[str, str]
+    meanings: Mapping[str, str]
+
+    @property
+    def required(self) -> dict[str, str]:
+        return {name: what for name, what in self.meanings.items() if name not in self.defaults}
 
     def arguments(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """All parameters. Text stays text, unless the default is a number."""
+        given = {name: value for name, value in given.items() if value is not None}
         if unknown := given.keys() - self.defaults.keys() - self.required.keys():
             raise GenesiftError(f"{self.name} has no parameter {min(unknown)}. It takes: {self.signature or 'none'}.")
         if missing := [f"the parameter {name} ({what})" for name, what in self.required.items() if name not in given]:
@@ -51,7 +54,9 @@ class Query:
     def _typed(self, name: str, value: Any) -> Any:
         kind = type(self.defaults.get(name))
         try:
-            return kind(value) if kind in (int, float) else value
+            if kind in (int, float) and kind(value) < 0:
+                raise ValueError(value)
+            return kind(value) if kind in (int, float) else str(value).strip()
         except (TypeError, ValueError):
             raise GenesiftError(f"{name} of {self.name} must be a number such as {self.defaults[name]}.") from None
 
@@ -62,8 +67,8 @@ def library() -> dict[str, Query]:
         text = path.read_text(encoding="utf-8")
         declared = DECLARATION.findall(text)
         defaults = {name: json.loads(default) for name, default, _ in declared if default}
-        required = {name: what for name, default, what in declared if not default}
-        queries[path.stem] = Query(path.stem, text.partition("\n")[0].removeprefix("// "), text, defaults, required)
+        meanings = {name: what for name, _, what in declared}
+        queries[path.stem] = Query(path.stem, text.partition("\n")[0].removeprefix("// "), text, defaults, meanings)
     return queries
 
 
@@ -74,18 +79,3 @@ def named(name: str) -> Query:
         advice = f"Did you mean {' or '.join(nearest)}?" if nearest else "`genesift query` lists them."
         raise GenesiftError(f"There is no query named '{name}'. {advice}")
     return queries[key]
-
-
-def browser_pages() -> dict[str, str]:
-    queries, folder = library(), FOLDER / "browser"
-    slide = (folder / "slide.html").read_text(encoding="utf-8")
-    slides = (
-        slide.format(
-            name=name,
-            purpose=html.escape(queries[name].purpose),
-            cypher=html.escape(queries[name].for_browser({})),
-        )
-        for name in GUIDE
-    )
-    guide = (folder / "guide.html").read_text(encoding="utf-8").format(slides="".join(slides))
-    return {"genesift.html": guide, "genesift.grass": (folder / "genesift.grass").read_text(encoding="utf-8")}

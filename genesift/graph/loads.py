@@ -114,11 +114,11 @@ def sweep(connection: Connection) -> None:
     connection("load/delete_nodes", ours=LEFT_BEHIND)
 
 
-def _packed_rows(change: Change) -> dict[str, bytes]:
+def _packed_rows(change: Change) -> dict[str, list[str]]:
     return {source: packed(rows) for source, rows in change.kept_rows.items()}
 
 
-def _apply(run: Transaction, change: Change, kept: dict[str, bytes]) -> None:
+def _apply(run: Transaction, change: Change, kept: dict[str, list[str]]) -> None:
     # Old values go before genes are renamed or merged, and new ones come afterwards.
     _revalue(run, change.values.assign(new=None), "old")
     change_genes(run, change.source.species, change.genes)
@@ -128,8 +128,8 @@ def _apply(run: Transaction, change: Change, kept: dict[str, bytes]) -> None:
         run(for_label("load/retire_nodes", label), sources=sources, kept=rows.index.tolist())
     for patch in change.patches:
         _patch(run, patch)
-    for source, content in kept.items():
-        run("load/attach", id=source, content=content)
+    for source, pieces in kept.items():
+        run("load/attach", id=source, pieces=pieces)
 
 
 def _revalue(run: Transaction, values: pd.DataFrame, needed: str) -> None:

@@ -51,7 +51,7 @@ class Pulls:
 
     def kept_rows(self, source: Source) -> pd.DataFrame | None:
         records = self.connection("pull/attachment", id=source.id)
-        return unpacked(records[0]["content"]) if records else None
+        return unpacked([record["content"] for record in records]) if records else None
 
     def links_of(self, source: Source, link: Link) -> pd.DataFrame:
         records = self.connection(for_link("pull/links_of", link), source=source.id, properties=link.properties)

@@ -16,7 +16,7 @@ from genesift.graph.connection import Connection
 def run_query(
     connection: Connection, text: str, parameters: Mapping[str, Any], write: bool, captions: bool
 ) -> pd.DataFrame:
-    """Unless `write` is set, the server itself refuses any change. `captions` shows nodes by their names."""
+    """Unless `write` is set, the server itself refuses any change. `captions` gives nodes as Browser labels them."""
     tag, mode = secrets.token_hex(8), neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS
     with connection.caught_up().session(default_access_mode=mode) as session:
         try:
@@ -47,7 +47,7 @@ def _plain(value: Any, captions: bool) -> Any:
         case Node():
             return value.get("symbol") or value.get("name") if captions else _plain(dict(value), captions)
         case Relationship():
-            return value.get("network", value.type) if captions else _plain(dict(value), captions)
+            return value.get("network", value.get("rank", value.type)) if captions else _plain(dict(value), captions)
         case Path():
             return [_plain(node, captions) for node in value.nodes]
         case list():

@@ -19,6 +19,7 @@ ON_RANKED = (
     "rank",
     "score",
     "probability",
+    "log2fc",
     "z",
     "pvalue",
     "fdr",
@@ -27,7 +28,10 @@ ON_RANKED = (
     "importance",
     "locus",
     "locus_rank",
+    "reason",
 )
+WITH_A_REASON = 200
+"""So many of the best genes have their reason on the relationship too."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +109,7 @@ def stored(connection: Connection, name: str | None = None) -> list[Run]:
 
 
 def tables_of(query: Connection | Transaction, run: Run) -> dict[str, pd.DataFrame]:
-    return {name: unpacked(content) for name, content in query("runs/attachments", name=run.name)}
+    return {name: unpacked(pieces) for name, pieces in query("runs/attachments", name=run.name)}
 
 
 def node_properties(method: str) -> dict[str, str]:
@@ -115,7 +119,7 @@ def node_properties(method: str) -> dict[str, str]:
 def property_names(methods: Mapping[str, Iterable[str]]) -> list[str]:
     """All that runs may write, given each method's name and parts."""
     own = (name for method, parts in methods.items() for name in (*node_properties(method).values(), *parts))
-    return [*ON_RANKED, "size", "ncr", "ecr", *own]
+    return [*ON_RANKED, "size", "ncr", "ecr", "names_a_disease", "enriched", *own]
 
 
 def _run_named(query: Connection | Transaction, new: Run, replace_run: bool) -> Run | None:

@@ -114,6 +114,16 @@ class Snapshot:
             ("genes", taxon), Genes, lambda: genes_of(self.catalogue(taxon), self.pulls.successors(taxon)), GENE_KINDS
         )
 
+    def other_names(self, taxon: int) -> list[str]:
+        """Each gene's aliases and ids, between bars, for a reader to search by."""
+
+        def pull() -> list[str]:
+            rows = self.catalogue(taxon).genes[["entrez", "ensembl", "aliases", "retired_symbols"]].to_numpy(object)
+            names = ([name for cell in row for name in (cell if isinstance(cell, list) else [cell])] for row in rows)
+            return ["|".join(str(name) for name in own if pd.notna(name)) for own in names]
+
+        return self._cached(("other names", taxon), list[str], pull, GENE_KINDS)
+
     def places(self, taxon: int, assembly: str) -> pd.DataFrame:
         """Each gene's `chromosome`, `start` and `end` on one of the loaded assemblies."""
 

@@ -14,7 +14,7 @@ from genesift.errors import GenesiftError
 from genesift.model.run import Details, Run
 from genesift.model.source import Source
 
-FORMAT = 2
+FORMAT = 3
 
 
 class StoredSource(msgspec.Struct):
@@ -74,6 +74,7 @@ def run_properties(run: Run, number: int) -> dict[str, Any]:
         "species": run.species,
         "number": number,
         "family": run.details.family,
+        "disease": run.details.settings.get("disease"),
         "parameters": json.dumps(run.parameters),
         "details": json.dumps(details),
     }

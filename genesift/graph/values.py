@@ -1,11 +1,14 @@
 """DataFrames as the values that Neo4j stores."""
 
+import base64
 import io
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.ipc
+
+PIECE = 24_000
 
 
 def as_list(column: pd.Series) -> list[Any]:
@@ -19,13 +22,19 @@ def as_maps(frame: pd.DataFrame) -> list[dict[str, Any]]:
     return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
-def packed(frame: pd.DataFrame) -> bytes:
-    """An Arrow IPC file, the content of an Attachment node."""
+def packed(frame: pd.DataFrame) -> list[str]:
+    """An Arrow IPC file, as the texts of its Attachment nodes."""
     table, sink = pa.Table.from_pandas(frame, preserve_index=False, nthreads=1), io.BytesIO()
     with pyarrow.ipc.new_file(sink, table.schema, options=pyarrow.ipc.IpcWriteOptions(compression="zstd")) as file:
         file.write_table(table)
-    return sink.getvalue()
+    return in_pieces(sink.getvalue())
 
 
-def unpacked(content: bytes) -> pd.DataFrame:
+def in_pieces(content: bytes) -> list[str]:
+    """Browser shows 25 nodes at a click, and hangs on arrays of bytes and on very long texts."""
+    return [base64.b64encode(content[start : start + PIECE]).decode() for start in range(0, len(content), PIECE)]
+
+
+def unpacked(pieces: list[str]) -> pd.DataFrame:
+    content = b"".join(map(base64.b64decode, pieces))
     return pd.DataFrame(pyarrow.ipc.open_file(pa.BufferReader(content)).read_pandas())

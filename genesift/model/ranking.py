@@ -4,6 +4,7 @@ import html
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import PurePath
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -12,8 +13,13 @@ from genesift.errors import GenesiftError
 from genesift.model.run import Run
 from genesift.model.species import name_of
 
-TERM_COLUMNS = ("matching", "related", "not_matching", "contradicting")
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+TERM_COLUMNS = ("matching", "related", "not_matching", "contradicting", "mouse_matching")
 BEST_OF_A_LOCUS = 3
+BEST_GENES = 25
+"""So many are picked out in the figures."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +92,13 @@ class Ranking:
         return pd.DataFrame(rows, columns=["kind", "file", "version", "sha256", "name", "options"])
 
     @property
+    def plots(self) -> dict[str, "Figure"]:
+        """The report's figures that this run has the data for: "subnetwork", "volcano", "locus" and "modules"."""
+        from genesift.plots import figures_of
+
+        return figures_of(self, BEST_GENES)
+
+    @property
     def title(self) -> str:
         named = f"Run {self.name}: " if self.name else ""
         settings = self.run.details.settings
@@ -100,7 +113,7 @@ class Ranking:
         Of a run from known genes alone, those are the best new ones. With loci they are the best of each, up to three.
         """
         table, details = self.table, self.run.details
-        hidden = ["id", "chromosome", "start", "end", "statistic", "reason", "assembly", *details.parts]
+        hidden = ["id", "chromosome", "start", "end", "statistic", "assembly", *details.parts]
         if "padj" in table and (table["padj"].isna().all() or details.family == "genes"):
             hidden.append("padj")
         if details.family == "genes":

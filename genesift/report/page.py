@@ -1,63 +1,53 @@
-"""The HTML report: one file, with its data, script and plotting library inside."""
+"""The HTML pages. Each is one file, with its data, scripts and libraries inside."""
 
-from collections.abc import Mapping
+import base64
+import gzip
 from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any
 
 import jinja2
+import msgspec
 import pandas as pd
 
-from genesift.model.ranking import TERM_COLUMNS
-from genesift.model.run import Run
-from genesift.model.species import name_of
-from genesift.report import plots
-
-HIDDEN_COLUMNS = ["id", "chromosome", "start", "end", "reason", *TERM_COLUMNS]
-TEST_CITATIONS = {
-    "DESeq2": "Love, Huber and Anders 2014, Genome Biology 15:550, as implemented in PyDESeq2 "
-    "(Muzellec et al. 2023, Bioinformatics 39:btad547)",
-    "Cyber-T": "Baldi and Long 2001, Bioinformatics 17:509",
-}
+from genesift.model.marks import Changes
+from genesift.model.ranking import Ranking
+from genesift.plots import figures_of
+from genesift.plots.roc import roc
+from genesift.plots.style import COLOURS, legend_of
+from genesift.report.columns import columns_of
+from genesift.report.methods import Methods
+from genesift.report.summary import Summary
+from genesift.wording import as_clause, percent
 
 
 @dataclass(frozen=True, eq=False)
-class Contents:
-    """All that a report shows.
+class Neighbours:
+    """For each row of a ranking, its most telling neighbours as rows of `genes`, and its `degree` in the `network`."""
 
-    `explanations` is HTML by rank, already escaped. `volcano` has the measured genes, if there were any.
-    """
-
-    run: Run
-    tables: Mapping[str, pd.DataFrame]
-    parameters: pd.DataFrame
-    provenance: pd.DataFrame
-    explanations: Mapping[int, str]
-    edges: pd.DataFrame
-    volcano: pd.DataFrame | None
+    network: str
+    genes: pd.DataFrame
+    lists: list[list[int]]
+    degrees: list[int]
 
 
-def render(contents: Contents) -> str:
-    genes = contents.tables["genes"]
-    best = genes[genes["rank"].isin(contents.explanations)]
-    figures = {
-        "volcano": None if contents.volcano is None else plots.volcano(contents.volcano, best["id"]),
-        "locus": plots.locus(genes, best["id"]),
-        "subnetwork": plots.subnetwork(best, contents.edges),
-        "modules": plots.module_importances(contents.tables.get("modules", pd.DataFrame())),
+def render(ranking: Ranking, top: int, other_names: list[str], neighbours: Neighbours | None) -> str:
+    """`other_names` has each ranked gene's aliases and ids, between bars."""
+    columns, figures, details = columns_of(ranking), figures_of(ranking, top), ranking.run.details
+    data = {
+        "run": ranking.name or ranking.run.method,
+        "total": details.genes,
+        "columns": columns,
+        "values": _by_column(ranking.table[[column.name for column in columns]], details.parts),
+        "otherNames": other_names,
+        "shared": _by_column(ranking.tables.get("shared", pd.DataFrame())),
+        "unmatched": _by_column(ranking.unmatched),
+        "neighbours": neighbours and vars(neighbours) | {"genes": _by_column(neighbours.genes)},
+        "marks": {mark: [text, COLOURS[mark]] for mark, text in legend_of(Changes.of(ranking.tables)).items()},
+        "figures": {name: figure.to_dict() for name, figure in figures.items()},
     }
-    parts = list(contents.run.details.parts)
-    shown = genes[[*genes.columns.drop([*HIDDEN_COLUMNS, *parts], errors="ignore"), *parts]]
-    return template("report.html").render(
-        contents=contents,
-        run=contents.run,
-        species=name_of(contents.run.species),
-        best=best.to_dict("records"),
-        figures={name: figure for name, figure in figures.items() if figure},
-        ranking=_columns(shown.dropna(axis=1, how="all")),
-        unmatched=_columns(contents.tables["unmatched"]),
-        tests={test: TEST_CITATIONS[test.removeprefix("paired ")] for test in contents.run.details.tests},
-    )
+    about = {"summary": Summary(ranking), "methods": Methods(ranking), "best": ranking.worth_showing(top)}
+    return _page("report.html", data, ranking=ranking, figures=figures, **about)
 
 
 def render_roc(points: pd.DataFrame, summary: pd.DataFrame) -> str:
@@ -65,22 +55,29 @@ def render_roc(points: pd.DataFrame, summary: pd.DataFrame) -> str:
     table = summary.loc[summary["collection"] == "all", shown].to_html(
         index=False, border=0, float_format="{:.3f}".format
     )
-    return template("roc.html").render(figures={"roc": plots.roc(points)}, table=table)
+    figure = roc(points)
+    return _page("roc.html", {"figures": {"roc": figure.to_dict()}}, figure=figure, table=table)
 
 
-def template(name: str) -> jinja2.Template:
+def _page(name: str, data: dict[str, Any], **values: object) -> str:
     environment = jinja2.Environment(loader=jinja2.PackageLoader("genesift.report"), autoescape=True)
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-    environment.globals["plotly"] = (
-        files("plotly").joinpath("package_data", "plotly.min.js").read_text(encoding="utf-8")
+    environment.filters |= {"percent": percent, "as_clause": as_clause}
+    return environment.get_template(name).render(
+        # Packed, a genome's table takes a fifth of the room.
+        data=base64.b64encode(gzip.compress(msgspec.json.encode(data), 6, mtime=0)).decode(),
+        plotly=files("plotly").joinpath("package_data", "plotly.min.js").read_text(encoding="utf-8"),
+        vendored=lambda file: files("genesift.report").joinpath("tabulator", file).read_text(encoding="utf-8"),
+        **values,
     )
-    return environment.get_template(name)
 
 
-def _columns(table: pd.DataFrame) -> dict[str, list[Any]]:
-    """Four significant digits keep a genome's ranking small."""
+def _by_column(table: pd.DataFrame, parts: Any = ()) -> dict[str, list[Any]]:
+    """Numbers have four significant digits, and the parts of a score two decimals."""
 
-    def short(value: Any) -> Any:
-        return None if pd.isna(value) else float(f"{value:.4g}") if isinstance(value, float) else value
+    def values(name: str, column: pd.Series) -> list[Any]:
+        if column.dtype.kind != "f":
+            return column.astype(object).where(column.notna(), None).tolist()
+        numbers = column.to_numpy(float, na_value=float("nan"))
+        return list(numbers.round(2).tolist()) if name in parts else [float(f"{each:.4g}") for each in numbers.tolist()]
 
-    return {str(name): list(map(short, column.tolist())) for name, column in table.items()}
+    return {str(name): values(str(name), column) for name, column in table.items()}

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from genesift.cypher.library import browser_pages
+from genesift.cypher.guide import browser_pages
 from genesift.errors import GenesiftError
 from genesift.folders import downloads_folder
 from genesift.notes import log, progress

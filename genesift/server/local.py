@@ -29,8 +29,8 @@ AFTER_BOLT_SECONDS = 10  # From when Bolt answers, the rest of a start takes a s
 class LocalServer:
     """The server of one home folder. Starting and stopping hold a lock, so two commands get one server."""
 
-    def __init__(self, home: Path) -> None:
-        self.folder = home / "neo4j"
+    def __init__(self, home: Path, demo: bool = False) -> None:
+        self.folder, self._is_demo = home / "neo4j", demo
         self.data = self.folder / "data"
         self.next_data = self.folder / "data.next"
         self.scratch = self.folder / "scratch"
@@ -103,7 +103,8 @@ class LocalServer:
         self._elsewhere.unlink(missing_ok=True)
         private_folder(self.folder / "import")
         private_folder(self._configuration.parent)
-        write_atomically(self._configuration, f"{configuration(free_ports(self.ports))}{more_settings}\n".encode())
+        settings = configuration(free_ports(self.ports), self._is_demo)
+        write_atomically(self._configuration, f"{settings}{more_settings}\n".encode())
         self._set_first_password()
 
     def scratch_beside(self, path: Path) -> Path:

@@ -9,6 +9,8 @@ from string import Template
 
 import psutil
 
+from genesift.cypher.guide import guide_name
+
 MEGABYTE = 2**20
 
 
@@ -49,6 +51,8 @@ def memory_share(share: float, least: int, most: int) -> int:
     return max(least, min(most, int(psutil.virtual_memory().total * share / MEGABYTE)))
 
 
-def configuration(ports: Ports) -> str:
+def configuration(ports: Ports, demo: bool = False) -> str:
     template = Template(Path(__file__).with_name("neo4j.conf").read_text(encoding="ascii"))
-    return template.substitute(bolt=ports.bolt, http=ports.http, page_cache=memory_share(1 / 8, 256, 4096))
+    return template.substitute(
+        bolt=ports.bolt, http=ports.http, guide=guide_name(demo), page_cache=memory_share(1 / 8, 256, 4096)
+    )

@@ -139,6 +139,7 @@ class _SourceName(Spec):
     topic = specs.Species.topic
 
     name: str | None = parameter(None, specs.NAME, "The source's name. Default: the file's.")
+    version: str | None = parameter(None, specs.NAME, "Its release, for reports. Default: what the file says.")
     replace: bool = parameter(False, FLAG, "Replace the source of that name.")
 
 

@@ -31,11 +31,11 @@ ATTEMPTS = 5
 class Session:
     """Connects at first use. `remote` is None for the home folder's own server."""
 
-    def __init__(self, home: Path, remote: Address | None = None) -> None:
+    def __init__(self, home: Path, remote: Address | None = None, demo: bool = False) -> None:
         self.home, self.remote = home, remote
         place = f"{remote.uri} {remote.username} {remote.database}" if remote else "local"
         self.cache = home / "cache" / hashlib.sha256(place.encode()).hexdigest()[:12]
-        self._server = None if remote else LocalServer(home)
+        self._server = None if remote else LocalServer(home, demo)
         self._connection: Connection | None = None
         self._snapshot: Snapshot | None = None
         self._server_pid: int | None = None
@@ -52,7 +52,7 @@ class Session:
     ) -> Self:
         folder = home_folder(home, demo)
         if demo or not (uri := uri or os.environ.get("NEO4J_URI")):
-            return cls(folder)
+            return cls(folder, demo=demo)
         login = (
             username or os.environ.get("NEO4J_USERNAME") or "neo4j",
             password or os.environ.get("NEO4J_PASSWORD", ""),

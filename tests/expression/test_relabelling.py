@@ -16,5 +16,5 @@ def test_arbitrary_groups_seldom_stand_out_and_one_lost_gene_is_enough(patients)
     random = np.random.default_rng(0)
     assert sum(groups_stand_out(people(random), IS_CASE, patients) for _ in range(100)) <= 12
     logs = people(random)
-    logs[3] = random.normal(0, 0.1, 10) - 8 * IS_CASE
+    logs[3] = random.normal(8, 0.1, 10) - 8 * IS_CASE
     assert groups_stand_out(logs, IS_CASE, patients)

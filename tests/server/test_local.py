@@ -108,7 +108,7 @@ def test_the_offline_importer_makes_the_same_graph(db, write, monkeypatch):
     monkeypatch.setattr(loading, "BULK_LINKS", 1)
     assert graph() == online
     assert db.server.process().pid != pid
-    assert one(db, "SHOW CONSTRAINTS YIELD name RETURN count(name)") == 7
+    assert one(db, "SHOW CONSTRAINTS YIELD name RETURN count(name)") == 10
 
 
 def test_a_routing_address_works(toy):

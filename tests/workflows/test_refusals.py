@@ -21,7 +21,7 @@ def test_candidates_that_nothing_is_known_of(toy, write, method):
 
 
 def test_known_genes_that_no_source_holds(toy):
-    with pytest.raises(GenesiftError, match="none of the 2 known genes is in the network"):
+    with pytest.raises(GenesiftError, match="no source says anything of any of the 2 known genes"):
         toy.rank_modules(known=["LONER", "SEPTIN2"])
 
 
@@ -59,5 +59,6 @@ def test_options_of_load(toy, cli, write):
 
 def test_diseases_add_up(toy, cli, write):
     toy.load("diseases", write("gene,disease\nALPHA,flu\nDELTA,cold\nGAMMA,gout\n"))
-    table = cli("rank", "modules", "--disease", "flu", "--disease", "cold").table
+    assert set(cli("rank", "modules", "--disease", "flu", "--disease", "cold").table["gene"]) == {"BETA", "GAMMA"}
+    table = toy.run().table
     assert set(table["gene"][table["known"]]) == {"ALPHA", "DELTA"}

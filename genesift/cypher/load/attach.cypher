@@ -1,2 +1,3 @@
 MATCH (source:Source {id: $id})
-CREATE (source)-[:KEEPS]->(:Attachment {name: 'rows', content: $content})
+UNWIND range(0, size($pieces) - 1) AS piece
+CREATE (source)-[:KEEPS]->(:Attachment {name: 'rows', piece: piece, content: $pieces[piece]})

@@ -1,2 +1,2 @@
 MATCH (:Source {id: $id})-[:KEEPS]->(attachment:Attachment)
-RETURN attachment.content AS content
+RETURN attachment.content AS content ORDER BY attachment.piece

@@ -1,13 +1,16 @@
 // The best genes of a run that are not yet linked to a disease.
 // $disease: a disease's name
-// $run = null: the newest
+// $run = "": a run's name, or else the newest that was made from this disease's genes
 // $limit = 25
-MATCH (run:Run) WHERE ($run IS NULL OR run.name = $run) AND EXISTS { (run)-[:KEEPS]->(:Attachment) }
+WITH $run AS run_name // To choose a run, write its name between the quotes.
+MATCH (run:Run) WHERE EXISTS { (run)-[:KEEPS]->(:Attachment) }
+  AND (run.name = run_name OR run_name = '' AND toLower(run.disease) = toLower($disease))
 WITH run ORDER BY run.number DESC LIMIT 1
 WITH run, COLLECT { MATCH (source:Source) WHERE source.state IN ['incomplete', 'retired'] RETURN coalesce(source.id, '?') } AS unready
-MATCH (disease:Disease {name: $disease})<-[link:ASSOCIATED_WITH]-(gene) WHERE NOT coalesce(link.source, '') IN unready
+MATCH (disease:Disease)<-[link:ASSOCIATED_WITH]-(gene)
+WHERE toLower(toStringOrNull(disease.name)) = toLower($disease) AND NOT coalesce(link.source, '') IN unready
 WITH run, collect(gene) AS known
 MATCH (run)-[ranked:RANKED]->(gene)
-WHERE ranked.rank <= $limit + size(known) AND gene:Gene AND NOT gene IN known
-RETURN ranked.rank AS rank, gene, ranked.score AS score, gene.name AS name
-ORDER BY rank LIMIT $limit
+WHERE gene:Gene AND NOT gene IN known AND NOT coalesce(ranked.known AND toLower(run.disease) = toLower($disease), false)
+WITH run, ranked, gene ORDER BY ranked.rank LIMIT $limit
+RETURN ranked.rank AS rank, gene.symbol AS gene, ranked.score AS score, gene.name AS name, ranked.reason AS reason, run.name AS run

@@ -1,4 +1,4 @@
-// Each run, and the sources that it used.
+// The runs' names, and the sources that it used.
 // $limit = 10
 MATCH (run:Run) WHERE EXISTS { (run)-[:KEEPS]->(:Attachment) }
 WITH run ORDER BY run.number DESC LIMIT $limit

@@ -1,6 +1,6 @@
 // The GO terms that two genes are both annotated with, the rarest first.
 // $gene: a gene symbol
-// $other: another gene symbol
+// $other: a gene symbol
 // $limit = 50
 WITH COLLECT { MATCH (source:Source) WHERE source.state IN ['incomplete', 'retired'] RETURN coalesce(source.id, '?') } AS unready
 MATCH (gene:Gene {symbol: $gene})-[first:ANNOTATED_WITH]->(term) WHERE NOT coalesce(first.source, '') IN unready

@@ -1,2 +1,3 @@
 MATCH (:Run {name: $name})-[:KEEPS]->(attachment:Attachment)
-RETURN attachment.name AS name, attachment.content AS content
+WITH attachment ORDER BY attachment.piece
+RETURN attachment.name AS name, collect(attachment.content) AS pieces

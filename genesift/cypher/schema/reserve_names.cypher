@@ -6,6 +6,7 @@ CALL db.createRelationshipType('USED')
 CALL db.createRelationshipType('KEEPS')
 CALL db.createRelationshipType('OBSERVED')
 CALL db.createRelationshipType('EXCLUDED')
-UNWIND $properties + ['method', 'family', 'parameters', 'created', 'number', 'details', 'content', 'importance_run',
+UNWIND $properties + ['method', 'family', 'parameters', 'created', 'number', 'details', 'content', 'piece', 'disease',
+  'importance_run',
   'stamp', 'stamped_at'] AS name
 CALL db.createProperty(name)

@@ -44,8 +44,7 @@ def read_hpoa(document: Document, options: Options) -> Rows:
         if (wrong := qualifiers != "NOT").any():
             raise document.error("a qualifier is either NOT or empty.", wrong.idxmax())
         frame.loc[qualifiers.index, ["frequency", "patients"]] = 0.0, np.nan
-    versions = (re.match(r"#(?:version|date):\s*([\w.-]+)", line) for line in document.head[:10])
-    return Rows(frame, version=next((found[1] for found in versions if found), None))
+    return Rows(frame)
 
 
 def _frequencies(document: Document, cells: pd.Series) -> np.ndarray:

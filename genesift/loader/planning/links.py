@@ -150,7 +150,9 @@ def _descriptions(source: Source, rows: Rows, terms: Mapping[str, str]) -> Linke
 def _sets(rows: Rows, source: Source, ids: str, names: str) -> pd.DataFrame:
     first = rows.frame.drop_duplicates(ids)
     sets = first[[names, *KINDS[source.kind].properties]].set_index(first[ids].astype(object).rename("id"))
-    return sets.rename(columns={names: "name"}).assign(collection=source.name, species=source.species, source=source.id)
+    sets = sets.rename(columns={names: "name"}).assign(collection=source.name, species=source.species, source=source.id)
+    # Browser breaks a caption only at spaces, and would cut GO_NEGATIVE_REGULATION_OF_… after nine letters.
+    return sets.assign(title=sets["name"].str.replace("_", " ")) if KINDS[source.kind].label == "Module" else sets
 
 
 def _repeats(first: pd.Series, second: pd.Series) -> np.ndarray:

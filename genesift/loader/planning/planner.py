@@ -53,7 +53,6 @@ class Planner:
         if len(rows.frame) > 2 * MAX_LINKS:
             raise GenesiftError(f"{source.file}: it has more than the limit of {MAX_LINKS:,} pairs.")
         _require_rows(source, rows)
-        source = replace(source, version=source.version or rows.version)
         others = [other for other in self.sources if replaces is None or other.id != replaces.id]
         self.library.keep(source, rows.frame.drop(columns="gene.symbol") if source.kind == "genes" else rows.frame)
         try:

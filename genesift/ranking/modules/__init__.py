@@ -2,7 +2,7 @@
 
 from genesift.ranking.modules.consensus import Consensus
 from genesift.ranking.modules.contract import Cohort, Knowledge, ModuleRanking, Ranker
-from genesift.ranking.modules.evidence import differential_partners, nearest_known
+from genesift.ranking.modules.evidence import differential_partners
 from genesift.ranking.modules.membership import Modules
 from genesift.ranking.modules.mgogp import Mgogp
 from genesift.ranking.modules.sugeno import Ontology
@@ -17,5 +17,4 @@ __all__ = [
     "Ontology",
     "Ranker",
     "differential_partners",
-    "nearest_known",
 ]

@@ -85,7 +85,9 @@ class Consensus(Ranker):
         by_modules = scored.sources.scorers["modules"] if "modules" in scored.parts else None
         importances = by_modules.coefficients(known[:, None] * 1.0)[:, 0] if isinstance(by_modules, Likeness) else None
         tables = _module_tables(scored.sources.modules, importances, genes, known)
-        return ModuleRanking(*tables, {name: self.parts[name] for name in scored.parts.columns}, "score", scored.notes)
+        return ModuleRanking(
+            genes, *tables, {name: self.parts[name] for name in scored.parts.columns}, "score", scored.notes
+        )
 
     def log_odds(self, knowledge: Knowledge, known: Flags, cohort: Cohort | None = None) -> Scored:
         others = knowledge.rankable & ~known
@@ -153,8 +155,8 @@ def _best_first(parts: pd.DataFrame, known: Flags) -> pd.DataFrame:
 
 def _module_tables(
     modules: Modules | None, importances: Floats | None, genes: pd.DataFrame, known: Flags
-) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
-    """The genes, each with its most important module; the modules; and their members in order of score.
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The modules, and their members in order of score.
 
     A module's importance is its coefficient in the classifier: positive if it marks the known genes.
     """
@@ -170,7 +172,5 @@ def _module_tables(
     scored = genes.drop(columns="known").rename(columns={"score": "importance"})
     members = held.join(scored, on="gene", how="inner").sort_values(["module", "rank"], ignore_index=True)
     members["rank"] = members.groupby("module").cumcount() + 1
-    marking = table["importance"].to_numpy()[members["module"]] > 0
     members["module"] = table["module"].to_numpy(object)[members["module"]]
-    best = members[marking].drop_duplicates("gene").set_index("gene")["module"].reindex(genes.index)
-    return genes.assign(module=best.where(best.notna(), None), reason=None), table, members
+    return table, members

@@ -132,15 +132,14 @@ class Cohort:
 class ModuleRanking:
     """A ranking and its evidence. Every table is best first.
 
-    - `genes`, indexed by gene, a row for each rankable one: `rank`, `score`, `known`, the `parts`,
-      `module` (the name of the one that picked it, or None) and `reason` (why none did, or None).
+    - `genes`, indexed by gene, a row for each rankable one: `rank`, `score`, `known` and the `parts`. If modules
+      pick the genes, also `module` (the name of the one that did, or None) and `reason` (why none did, or None).
     - `modules`: `module`, `rank`, `importance`, `size`, `ncr`, `ecr`, `known`.
     - `members`, each module's own ranking: `module`, `gene`, `rank`, `importance` and the `parts`.
     - `parts` maps the columns of `genes` that add up to its column `total` to what each one means.
     - `notes` are sentences for the user on what was used and what was missing.
 
-    In `consensus` no module picks: `module` is the gene's most important one, if any is of positive
-    importance, and `reason`, `ncr` and `ecr` are empty. Without modules, their two tables have no rows.
+    In `consensus`, `ncr` and `ecr` are empty. Without modules, their two tables have no rows.
     """
 
     genes: pd.DataFrame
@@ -158,7 +157,7 @@ class Ranker(Method, ABC):
     needs: ClassVar[tuple[str, ...]] = ("network", "modules", "annotations")
     """The kinds of knowledge that it uses, where they are loaded. No others are pulled for it."""
     needs_cohort: ClassVar[bool] = False
-    module_role: ClassVar[str] = "The module that speaks most for it"
+    module_role: ClassVar[str] = "Its module"
     """What a gene's `module` is to it, as `explain` says it."""
 
     min_size: int = parameter(10, whole_number(2), "the fewest genes in a module")

@@ -13,6 +13,7 @@ from genesift.graph.connection import GraphChanged
 from genesift.graph.snapshot import Snapshot
 from genesift.model.ranking import Ranking
 from genesift.model.specs import EdgeWeights
+from genesift.notes import log
 from genesift.ranking.network import Ranker, Response
 from genesift.ranking.registry import NETWORK
 from genesift.workflows.inputs.measurements import over_all_genes
@@ -35,6 +36,17 @@ class ReopenedRun:
         if chosen is None or not self.ranking.run.details.networks:  # Only runs with expression keep digests.
             return chosen
         return chosen if self.has_the_same_digest or self._only_ids_changed(chosen) else None
+
+    @cached_property
+    def drawn_network(self) -> ChosenNetwork | None:
+        """For pictures: the run's network or, if that has changed, today's default."""
+        if self.network or not self.snapshot.ready("network", self.genes.taxon):
+            return self.network
+        log.info("The run's network has changed, so its genes are drawn on the present default")
+        return choose_network(self.snapshot, self.genes.taxon, None)
+
+    def position_of(self, row: pd.Series) -> int:
+        return int(self.positions(pd.Series([row["id"]]))[0])
 
     def positions(self, ids: pd.Series) -> Integers:
         """Where the run's genes are now, or −1.

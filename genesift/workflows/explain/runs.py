@@ -32,12 +32,12 @@ def list_runs(db: Session) -> pd.DataFrame:
 def open_run(db: Session, name: str | Ranking | None) -> Ranking:
     if isinstance(name, Ranking):
         return name
-    found = _find(db, name)
+    found = find_run(db, name)
     return Ranking(found, stored_runs.tables_of(db.connection, found))
 
 
 def delete_run(db: Session, name: str) -> None:
-    if stored_runs.delete(db.connection, _find(db, name)):
+    if stored_runs.delete(db.connection, find_run(db, name)):
         from genesift.graph.loads import sweep
 
         with db.turn_to_load():
@@ -80,11 +80,13 @@ def compare_runs(db: Session, one: Ranking, two: Ranking, top: int) -> Answer:
     return Answer(sentences, {"genes": Section(f"{one.name} and {two.name}", shown)})
 
 
-def _find(db: Session, name: str | None) -> Run:
+def find_run(db: Session, name: str | None) -> Run:
     if found := stored_runs.stored(db.connection, name):
         return found[0]
     if not (names := [other.name for other in stored_runs.stored(db.connection)]):
         raise GenesiftError("There are no runs yet. Make one with `genesift rank`.")
+    if len(same := [other for other in names if other.casefold() == str(name).strip().casefold()]) == 1:
+        return stored_runs.stored(db.connection, same[0])[0]
     raise GenesiftError(
         f"There is no run '{name}'. The nearest names are: {', '.join(get_close_matches(name or '', names, 5, 0))}."
     )

@@ -102,6 +102,16 @@ class KnowledgeSources:
         sets = self.snapshot.gene_sets(source)
         return Modules(tuple(sets.table["name"]), convert(sets.membership))
 
+    def telling_sets(self, part: str) -> Modules | None:
+        """The sets of genes behind one part of `consensus`, in which a reason can be given."""
+        knowledge, tissues = self.knowledge(), self.default("tissues")
+        if part == "go" and knowledge.ontology:
+            return go_sets(self.snapshot, self.taxon)
+        if part == "tissues" and tissues:
+            levels = self.snapshot.gene_values(tissues)
+            return self.snapshot.remember(("highest", tissues.id), lambda: _highest_tissues(levels))
+        return {"modules": knowledge.modules, "mouse": knowledge.mouse}.get(part)
+
     def module_ids(self, names: pd.Series) -> pd.Series:
         source = self.module_source
         return names.map(self.snapshot.gene_sets(source).table.set_index("name")["id"]) if source else names
@@ -126,3 +136,24 @@ def ontology_of(snapshot: Snapshot, taxon: int) -> Ontology | None:
         return None
     pulled = snapshot.annotations(taxon)
     return snapshot.remember(("ontology", taxon), lambda: Ontology(pulled.direct, pulled.is_a, pulled.broader))
+
+
+def go_sets(snapshot: Snapshot, taxon: int) -> Modules | None:
+    """Each term that has genes, with those of all terms below it."""
+
+    def spread() -> Modules:
+        assert ontology is not None
+        membership = csr_array((ontology.direct @ ontology.enclosing).T != 0, dtype=np.float32)
+        sets = Modules(tuple(snapshot.annotations(taxon).terms["name"].fillna("")), membership)
+        return sets.take(np.flatnonzero(sets.sizes))
+
+    ontology = ontology_of(snapshot, taxon)
+    return snapshot.prepared(("GO sets", taxon), Modules, spread) if ontology else None
+
+
+def _highest_tissues(levels: pd.DataFrame) -> Modules:
+    """For each tissue, the genes that are highest there, and at least twice as high as on average."""
+    values = levels.to_numpy()
+    genes = np.flatnonzero(levels.max(axis=1) - levels.mean(axis=1) >= 1)
+    highest = np.nanargmax(values[genes], axis=1)
+    return Modules(tuple(levels.columns), csr_array((np.ones(len(genes)), (highest, genes)), values.shape[::-1]))

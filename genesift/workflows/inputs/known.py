@@ -15,6 +15,7 @@ from genesift.loader.document import Document
 from genesift.loader.gene_list import gene_list_document, genes_in
 from genesift.loader.table import Table
 from genesift.model import specs
+from genesift.model.marks import KNOWN
 from genesift.model.source import Source
 from genesift.model.species import name_of
 from genesift.notes import Notes
@@ -32,6 +33,12 @@ class Known:
     sources: list[Source]
     inputs: dict[str, str]
     unmatched: pd.DataFrame
+
+    def table(self, genes: Genes) -> pd.DataFrame:
+        """As a run keeps them."""
+        return pd.DataFrame(
+            {"id": genes.index[self.flags], "gene": genes.symbols[self.flags], "mark": KNOWN, "disease": None}
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,6 +18,7 @@ from genesift.loader.document import Document
 from genesift.loader.knowledge.options import Options
 from genesift.loader.planning.planner import Planner
 from genesift.loader.rows import Rows
+from genesift.loader.versions import version_in
 from genesift.model.change import Change
 from genesift.model.source import Source, new_source_id
 from genesift.model.species import SPECIES, name_of, taxon_of
@@ -39,9 +40,8 @@ FILE_ENDINGS = re.compile(
 
 @dataclass(frozen=True, kw_only=True)
 class ProvidedFile(LoadRequest):
-    """A file whose provider we know, and so its release and its terms of use."""
+    """A file whose provider we know, and so its terms of use."""
 
-    version: str | None = None
     terms: str | None = None
 
 
@@ -121,18 +121,21 @@ def plan_load(sources: Sequence[Source], planner: Planner, request: LoadRequest)
     name = _name(request, document)
     file = document.path.name if document.path else document.name
     options = Options(name, **{each.name: getattr(request, each.name) for each in ReadingOptions.declared()})
-    source = Source(new_source_id(), name, request.kind, stated, file, document.sha256, options.description)
+    source = Source(
+        new_source_id(), name, request.kind, stated, file, document.sha256, options.description, version=request.version
+    )
     if isinstance(request, ProvidedFile):
-        source = replace(source, version=request.version, terms=request.terms)
+        source = replace(source, terms=request.terms)
     ready = [other for other in sources if other.state == "ready"]
     if not request.replace and (same := next((other for other in ready if _repeats(source, other, request)), None)):
         return Loaded(same, changed=False), None
     rows = knowledge.read(request.kind, document, options)
+    source = replace(source, version=source.version or rows.version or version_in(document))
     source = replace(source, species=planner.species_of(document.name, request.kind, rows, stated))
     old = next((other for other in ready if other.key == source.key), None)
     if old and not request.replace:
         raise document.error(
-            f"the name '{old.name}' is in use for {old.file}, which differs in content or options. "
+            f"the name '{old.name}' is in use for {old.file}, which differs in content, options or version. "
             "Add ‹replace=True› to replace it, or choose another ‹name›."
         )
     source = replace(source, name=old.name if old else name)
@@ -151,6 +154,7 @@ def _name(request: LoadRequest, document: Document) -> str:
 def _repeats(source: Source, other: Source, request: LoadRequest) -> bool:
     same_file = (source.kind, source.sha256, source.options) == (other.kind, other.sha256, other.options)
     same_name = request.name is None or source.key.name == other.key.name
+    same_file &= isinstance(request, ProvidedFile) or source.version in (None, other.version)
     return same_file and same_name and (other.species is None or source.species in (None, other.species))
 
 

@@ -83,8 +83,8 @@ class Experiment:
     @property
     def stored_values(self) -> pd.DataFrame:
         """The table that a run keeps."""
-        values = self.measured.values
-        return values.assign(id=self.measured.genes.index[values.index]).reset_index(drop=True)
+        values, genes = self.measured.values, self.measured.genes
+        return values.assign(id=genes.index[values.index], gene=genes.symbols[values.index]).reset_index(drop=True)
 
 
 def _check_signal(ranker: Ranker, response: Response, network: Network, name: str) -> None:

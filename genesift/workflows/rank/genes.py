@@ -21,6 +21,7 @@ from genesift.ranking.network import Blend
 from genesift.workflows.inputs.candidates import Locus, ReadCandidates
 from genesift.workflows.inputs.knowledge import KnowledgeSources
 from genesift.workflows.inputs.known import KnownListing, species_to_rank
+from genesift.workflows.inputs.networks import choose_network
 from genesift.workflows.inputs.samples import Study
 from genesift.workflows.rank.evidence import Contribution, Evidence
 from genesift.workflows.rank.evidence.expression import of_expression
@@ -28,6 +29,7 @@ from genesift.workflows.rank.evidence.known_genes import of_known_genes
 from genesift.workflows.rank.evidence.phenotype import of_phenotype
 from genesift.workflows.rank.experiment import read_expression
 from genesift.workflows.rank.placing import further_parts, placed
+from genesift.workflows.rank.reasons import with_reasons
 from genesift.workflows.rank.storing import check_name, stored, with_gene_facts
 from genesift.workflows.requests import GenesRequest
 from genesift.workflows.session import Session, consistent
@@ -100,7 +102,11 @@ def _rank(db: Session, request: GenesRequest, files: _Files, notes_on_reading: N
     )
     unmatched = pd.concat([*(each.unmatched for each in kinds.values()), locus.unmatched], ignore_index=True)
     tables = {"genes": with_gene_facts(table, locus), "unmatched": unmatched}
-    ranking = Ranking(replace(run, details=details), tables | _merged([each.tables for each in kinds.values()]))
+    tables |= _merged([each.tables for each in kinds.values()])
+    if compared := [each.compared for each in kinds.values() if each.compared is not None]:
+        tables["compared"] = pd.concat(compared, ignore_index=True)
+    chosen = choose_network(snapshot, sources.taxon, sources.networks) if resolved["networks"] else None
+    ranking = with_reasons(Ranking(replace(run, details=details), tables), locus.genes, chosen, sources)
     return stored(db, ranking, request, kinds, measured.new_genes if measured else None)
 
 

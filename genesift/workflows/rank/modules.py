@@ -10,16 +10,16 @@ from genesift.loader.table import listed
 from genesift.model.ranking import Ranking
 from genesift.model.run import Details, Run
 from genesift.notes import Notes
-from genesift.ranking.modules import ModuleRanking, Ontology, differential_partners, nearest_known
+from genesift.ranking.modules import ModuleRanking, differential_partners
 from genesift.ranking.registry import MODULES
 from genesift.workflows.inputs.candidates import Locus, ReadCandidates
+from genesift.workflows.inputs.networks import choose_network
 from genesift.workflows.rank.module_inputs import Evidence, ModuleInputs, gather
 from genesift.workflows.rank.placing import further_parts, placed
+from genesift.workflows.rank.reasons import with_reasons
 from genesift.workflows.rank.storing import check_name, stored, with_gene_facts
 from genesift.workflows.requests import ModuleRequest
 from genesift.workflows.session import Session, consistent
-
-SHARED_TERMS = 5
 
 
 @consistent
@@ -58,9 +58,9 @@ def rank_modules(db: Session, request: ModuleRequest) -> Ranking:
         total=result.total,
         tests=evidence.tests,
     )
-    return stored(
-        db, Ranking(replace(run, details=details), _tables(given, locus, evidence, result)), request, result.parts
-    )
+    ranking = Ranking(replace(run, details=details), _tables(given, locus, evidence, result))
+    chosen = choose_network(given.sources.snapshot, run.species, request.network) if networks else None
+    return stored(db, with_reasons(ranking, locus.genes, chosen, given.sources), request, result.parts)
 
 
 def _among_candidates(result: ModuleRanking, locus: Locus, notes: Notes) -> tuple[ModuleRanking, pd.DataFrame | None]:
@@ -88,25 +88,9 @@ def _tables(given: ModuleInputs, locus: Locus, evidence: Evidence, result: Modul
         "modules": result.modules.assign(id=given.sources.module_ids(result.modules["module"])),
         "members": result.members.assign(gene=symbols[result.members["gene"]]),
         "unmatched": evidence.unmatched,
+        "compared": given.known.table(given.genes),
     }
     if cohort and cohort.dee is not None:
         partners = differential_partners(result, cohort.dee)
         tables["partners"] = partners.assign(gene=ids[partners["gene"]], partner=symbols[partners["partner"]])
-    if evidence.knowledge.ontology is not None:
-        nearest = nearest_known(evidence.knowledge.ontology, given.known.flags, scores.index.unique().to_numpy())
-        terms = _shared_terms(given, evidence.knowledge.ontology, nearest)
-        tables["nearest"] = nearest.assign(
-            gene=ids[nearest["gene"]], known=symbols[nearest["known"]], shared_terms=terms
-        )
     return tables
-
-
-def _shared_terms(given: ModuleInputs, ontology: Ontology, pairs: pd.DataFrame) -> list[str]:
-    """The rarest few terms that each gene shares with its known gene."""
-    rarest = np.argsort(-ontology.densities, kind="stable")
-    names = given.sources.snapshot.annotations(given.genes.taxon).terms["name"].to_numpy()[rarest]
-    direct = ontology.direct[:, rarest]
-    shared = direct[pairs["gene"].to_numpy()].multiply(direct[pairs["known"].to_numpy()]).tocsr()
-    shared.sort_indices()
-    bounds = zip(shared.indptr[:-1], shared.indptr[1:], strict=True)
-    return ["; ".join(names[shared.indices[start:end][:SHARED_TERMS]]) for start, end in bounds]

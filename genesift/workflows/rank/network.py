@@ -24,6 +24,7 @@ from genesift.workflows.inputs.networks import choose_network
 from genesift.workflows.inputs.samples import Study
 from genesift.workflows.rank.experiment import Experiment, contrast_of, files_of, read_expression
 from genesift.workflows.rank.placing import further_parts, placed
+from genesift.workflows.rank.reasons import with_reasons
 from genesift.workflows.rank.storing import check_name, stored, with_gene_facts
 from genesift.workflows.requests import NetworkRequest
 from genesift.workflows.session import Session, consistent
@@ -118,7 +119,7 @@ def _rank(
         "expression": experiment.stored_values,
         "unmatched": pd.concat([measured.unmatched, locus.unmatched], ignore_index=True),
     }
-    ranking = Ranking(replace(run, details=details), tables)
+    ranking = with_reasons(Ranking(replace(run, details=details), tables), measured.genes, chosen)
     return stored(db, ranking, request, new_genes=measured.new_genes)
 
 

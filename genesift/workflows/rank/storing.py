@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from genesift.graph import runs
-from genesift.graph.runs import ON_RANKED, Scores
+from genesift.graph.runs import ON_RANKED, WITH_A_REASON, Scores
 from genesift.model.ranking import Ranking
 from genesift.model.run import Run
 from genesift.model.specs import Storage
@@ -37,7 +37,8 @@ def stored(
     """Store the ranking if that was asked for. `parts` are further columns to put on its RANKED relationships."""
     if not storage.store:
         return ranking
-    scores = Scores(ranking.each_gene_once.set_index("id").filter([*ON_RANKED, *parts]))
+    genes = ranking.each_gene_once.set_index("id").filter([*ON_RANKED, *parts])
+    scores = Scores(genes.assign(reason=genes["reason"].head(WITH_A_REASON)))
     if "modules" in ranking.tables:
         ranked = ranking.modules.set_index("id").drop(columns="module").rename(columns={"importance": "score"})
         scores = replace(scores, modules=ranked)

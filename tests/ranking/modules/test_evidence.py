@@ -1,15 +1,4 @@
-import numpy as np
-
-from genesift.ranking.modules import Mgogp, differential_partners, nearest_known
-
-
-def test_nearest_known_genes_are_the_most_similar_other_ones(planted, monkeypatch):
-    monkeypatch.setattr("genesift.ranking.modules.evidence.BLOCK", 4)
-    similarity = planted.knowledge.ontology.similarity(np.arange(15)) * (1 - np.eye(300, 15))
-    nearest = nearest_known(planted.knowledge.ontology, planted.known, np.arange(280))
-    best = -np.sort(-similarity[:280])[:, :3]
-    np.testing.assert_allclose(nearest["similarity"], best[best > 0])
-    np.testing.assert_allclose(nearest["similarity"], similarity[nearest["gene"], nearest["known"]])
+from genesift.ranking.modules import Mgogp, differential_partners
 
 
 def test_differential_partners_are_the_best_ranked_ones(planted):

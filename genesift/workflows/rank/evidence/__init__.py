@@ -13,13 +13,17 @@ from genesift.workflows.inputs.measurements import Measurements
 
 @dataclass(frozen=True, eq=False)
 class Contribution:
-    """`facts` are further columns of the ranking, indexed by gene. The run keeps the `tables`."""
+    """`facts` are further columns of the ranking, indexed by gene. The run keeps the `tables`.
+
+    `compared` has the genes to which the others are likened, as `compared_genes` gives them.
+    """
 
     odds: Odds
     facts: pd.DataFrame
     unmatched: pd.DataFrame
     tables: Mapping[str, pd.DataFrame]
     measured: Measurements | None = None
+    compared: pd.DataFrame | None = None
 
 
 @dataclass(frozen=True, eq=False)

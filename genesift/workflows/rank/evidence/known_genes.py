@@ -17,9 +17,9 @@ def of_known_genes(listing: KnownListing, sources: KnowledgeSources, notes: Note
         knowledge = sources.knowledge()
         scored = ranker.log_odds(knowledge, known.flags)
         notes.add(*scored.notes)
-        symbols = pd.DataFrame({"gene": sources.snapshot.genes(sources.taxon).symbols[known.flags]})
+        compared = known.table(sources.snapshot.genes(sources.taxon))
         odds = Odds(scored.parts, ranker.parts, knowledge.rankable)
-        return Contribution(odds, pd.DataFrame({"known": known.flags}), known.unmatched, {"known": symbols})
+        return Contribution(odds, pd.DataFrame({"known": known.flags}), known.unmatched, {}, compared=compared)
 
     asked = {"disease": known.title}
     return Evidence("known_genes", ranker.citation, ranker.part_weights, known.inputs, known.sources, asked, weigh)

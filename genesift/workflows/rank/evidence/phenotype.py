@@ -8,6 +8,7 @@ import pandas as pd
 
 from genesift.arrays import Flags, Integers
 from genesift.loader.patients import Findings
+from genesift.model.marks import MATCHING
 from genesift.notes import Notes
 from genesift.ranking.combination import Odds
 from genesift.ranking.phenotype.method import CITATION, PARTS, phenotype_weights
@@ -16,7 +17,8 @@ from genesift.workflows.inputs.knowledge import KnowledgeSources
 from genesift.workflows.inputs.patient import MatchedPatient
 from genesift.workflows.rank.evidence import Contribution, Evidence
 
-BEST_DISEASES = 50
+BEST_DISEASES = BEST_GENES = 50
+MOUSE_TERMS = 3
 USUAL = 0.3
 """An excluded term contradicts a disease that has it at least this often."""
 
@@ -44,9 +46,17 @@ def _weigh(
     columns = {"disease": table["name"].to_numpy()[best], "accession": table["accession"].to_numpy()[best]}
     facts = pd.DataFrame(columns | _findings(matched, hpo, best), np.flatnonzero(has_disease))
     facts = pd.DataFrame({"has_disease": has_disease}).join(facts)
+    if model.mutants is not None:
+        shown = model.mutants.shown[patient.observed].toarray() > 0
+        mice, names = np.flatnonzero(shown.any(axis=0)), matched.terms["name"].to_numpy()[: len(shown)]
+        shown = shown[:, mice]
+        facts["mouse_matching"] = pd.Series(_listed(names, shown & (shown.cumsum(axis=0) <= MOUSE_TERMS)), mice)
+    catalogue = sources.snapshot.genes(sources.taxon)
+    top = np.flatnonzero(has_disease)[np.argsort(-terms.known["match"][:, 0], kind="stable")[:BEST_GENES]]
+    compared = {"id": catalogue.index[top], "gene": catalogue.symbols[top], "mark": MATCHING}
 
     first = np.argsort(-scores, kind="stable")[:BEST_DISEASES]
-    genes, symbols = model.diseases.genes[:, first].T.tocsr(), sources.snapshot.genes(sources.taxon).symbols
+    genes, symbols = model.diseases.genes[:, first].T.tocsr(), catalogue.symbols
     diseases = table.iloc[first].rename(columns={"name": "disease"}).reset_index(drop=True)
     diseases = diseases.assign(
         rank=diseases.index + 1,
@@ -56,7 +66,11 @@ def _weigh(
     )
     diseases = diseases[["rank", "disease", *diseases.columns.drop(["rank", "disease", "id"]), "id"]]
     odds = Odds(verdict.trust * model.parts(terms, 0, weights), PARTS, knowledge.rankable | has_disease)
-    return Contribution(odds, facts, matched.unmatched, {"patient": matched.terms, "diseases": diseases})
+    tables, best_genes = (
+        {"patient": matched.terms, "diseases": diseases},
+        pd.DataFrame(compared | {"disease": facts["disease"].array[top]}),
+    )
+    return Contribution(odds, facts, matched.unmatched, tables, compared=best_genes)
 
 
 def _findings(matched: MatchedPatient, hpo: Hpo, diseases: Integers) -> dict[str, np.ndarray]:

@@ -1,0 +1,2 @@
+MATCH (term:GOTerm {id: $id})
+RETURN term.id AS id

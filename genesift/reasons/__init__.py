@@ -1,0 +1,1 @@
+"""Why a gene ranks where it does, as facts that a biologist can check. Nothing here changes a score."""

@@ -1,0 +1,30 @@
+// The page's data, which is gzipped JSON in base 64, and its figures.
+const DATA = (() => {
+  const text = atob(document.getElementById("data").textContent), bytes = new Uint8Array(text.length);
+  for (let place = 0; place < text.length; place++) bytes[place] = text.charCodeAt(place);
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+})();
+
+// Children are added as nodes or as text, and never read as HTML.
+function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children.filter(child => child != null));
+  return made;
+}
+
+async function drawFigure(place, figure, name, onGene) {
+  const saving = {format: "svg", filename: name};
+  await Plotly.newPlot(place, figure.data, figure.layout, {
+    responsive: true, displaylogo: false, showSendToCloud: false, toImageButtonOptions: saving,
+    modeBarButtonsToRemove: ["select2d", "lasso2d"],
+  });
+  place.on("plotly_click", event => event.points[0].customdata != null && onGene(event.points[0].customdata));
+  const save = () => Plotly.downloadImage(place, {...saving, width: 680, height: figure.layout.height});
+  place.after(element("button", {className: "screen", onclick: save}, "Save as SVG"));
+}
+
+function drawFigures(figures) {
+  for (const [name, figure] of Object.entries(figures)) {
+    setTimeout(() => drawFigure(document.getElementById(name), figure, name, id => window.openById?.(id)));
+  }
+}
