@@ -261,7 +261,7 @@ def page():
     outside = []
 
     def guard(route):
-        if route.request.url.startswith(("http://localhost:", "file:")):
+        if route.request.url.startswith(("http://localhost:", "http://127.0.0.1:", "file:", "blob:")):
             route.continue_()
         else:
             outside.append(route.request.url)

@@ -36,6 +36,9 @@ class InMemory(Genesift):
     def snapshot(self, refresh=False):
         return self.held
 
+    def was_given(self, sha256):
+        return False
+
     @property
     def connection(self):
         raise AssertionError("This test needs a real database.")

@@ -1,6 +1,7 @@
 """Commands as a whole: the demo, defaults, refitting, files, and what a terminal shows."""
 
 import json
+import re
 import subprocess
 import sys
 import tomllib
@@ -37,7 +38,7 @@ def test_the_demo(example, cli, monkeypatch):
 
 def test_a_terminal_gets_aligned_columns(toy, terminal, write):
     shown, code = terminal("rank", "network", write(TABLE), "--method", "heat", "--measure", "log2")
-    rows = {line.split()[1]: line for line in shown.splitlines() if any(f" {gene} " in line for gene in HEAT)}
+    rows = {line.split()[1]: line for line in shown.splitlines() if re.match(r"\d +[A-Z]+ ", line.strip())}
     assert code == 0
     assert "\t" not in shown
     assert {gene: float(row.split()[2]) for gene, row in rows.items()} == pytest.approx(HEAT, abs=1e-3)

@@ -64,7 +64,8 @@ def test_every_parameter_in_a_message_exists_and_only_the_command_line_knows_fla
     for path in PACKAGE.rglob("*.py"):
         text = path.read_text(encoding="utf-8")
         assert {found[1] for found in PARAMETER.finditer(text)} <= {*arguments, "refit"}, path
-        if path.parent.name not in ("cli", "server") and path.name != "bulk.py":  # Those two give flags to Java.
+        # The server and the importer give flags to Java, and Browser's guide quotes commands.
+        if path.parent.name not in ("cli", "server") and path.name not in ("bulk.py", "guide.py"):
             assert not re.findall(r"[\"' ]--[a-z]+", text), path
 
 

@@ -6,13 +6,13 @@ from urllib.parse import quote
 from genesift.cypher import FOLDER
 from genesift.cypher.library import library
 
-PICTURE = "top_subnetwork", {"top": 10, "shared": 8}
+PICTURE = "top_subnetwork", {"top": 12, "shared": 5}
 SLIDES: tuple[tuple[str, dict[str, int]], ...] = (
     PICTURE,
     ("top_genes", {}),
     ("neighbourhood", {"limit": 10}),
-    ("top_gene_modules", {"limit": 4}),
-    ("top_gene_diseases", {"limit": 5}),
+    ("top_gene_modules", {"top": 10, "limit": 3}),
+    ("top_gene_diseases", {"top": 10, "limit": 3}),
     ("patient_terms", {}),
     ("overview", {}),
 )

@@ -32,6 +32,7 @@ LEFT_BEHIND = {
             "name",
             RETIRED,
             *kind.properties,
+            *["title"] * (kind.label == "Module"),
             *["species", "collection"] * (kind.shape is not Shape.ONTOLOGY),
         ]
         for kind in KINDS.values()

@@ -8,7 +8,7 @@ from plotly.graph_objects import Figure
 
 from genesift.plots.style import as_text, figure
 
-SHOWN, LINE = 12, 44
+SHOWN, LINE = 10, 44
 KINDS = {"named for a disease": "#f1d3a8", "enriched in the known genes": "#bcd8ee", "module": "#dfe3e8"}
 
 
@@ -20,10 +20,16 @@ def importances(modules: pd.DataFrame) -> Figure:
     traces = []
     for kind, own in best.groupby(kinds):
         names = ["<br>".join(as_text(textwrap.wrap(name.replace("_", " "), LINE))) for name in own["module"]]
-        bars = {"type": "bar", "orientation": "h", "x": own["importance"].tolist(), "y": own.index.tolist()}
+        bars = {
+            "type": "bar",
+            "orientation": "h",
+            "width": 0.92,
+            "x": own["importance"].tolist(),
+            "y": own.index.tolist(),
+        }
         labels = {"text": names, "textposition": "inside", "insidetextanchor": "start", "constraintext": "none"}
         look = {"marker": {"color": KINDS[str(kind)]}, "textfont": {"size": 10}, "textangle": 0, "hoverinfo": "text+x"}
         traces.append(bars | labels | look | {"name": kind})
     y = {"visible": False, "autorange": "reversed"}
-    drawn = figure(f"The {len(best)} most important modules", traces, {"title": "importance"}, y, 150 + 37 * len(best))
-    return drawn.update_layout(barmode="overlay", bargap=0.08)
+    drawn = figure(f"The {len(best)} most important modules", traces, {"title": "importance"}, y)
+    return drawn.update_layout(barmode="overlay")

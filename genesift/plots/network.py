@@ -1,13 +1,14 @@
 """The best genes, their interactions, and the neighbours that they share."""
 
+import networkx
 import numpy as np
 import pandas as pd
 from plotly.graph_objects import Figure
+from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import cdist
 
 from genesift.model.marks import OTHER, Changes
 from genesift.plots.style import COLOURS, GREY, as_text, at, figure, legend_of
-
-IN_A_ROW = 5
 
 
 def subnetwork(best: pd.DataFrame, edges: pd.DataFrame, marks: pd.DataFrame, changes: Changes | None) -> Figure:
@@ -38,22 +39,21 @@ def subnetwork(best: pd.DataFrame, edges: pd.DataFrame, marks: pd.DataFrame, cha
     title = f"The {len(best):,} best genes and their interactions"
     if not is_best.all():
         title += "<br><sub>A gene without a rank is a neighbour that several share</sub>"
-    return figure(title, traces, {"visible": False, "range": [-1.2, 1.2]}, {"visible": False}, 600)
+    return figure(title, traces, {"visible": False, "range": [-1.25, 1.25]}, {"visible": False})
 
 
 def _places(ids: pd.Index, edges: pd.DataFrame) -> np.ndarray:
-    """Genes with edges are laid out above, and the others stand in rows below them."""
-    import networkx
-
-    graph, places = networkx.from_pandas_edgelist(edges, "start", "end"), {}
-    if len(graph):
-        # Separate components are placed as if a step further apart than any two joined genes, which keeps all in view.
-        steps = dict(networkx.all_pairs_shortest_path_length(graph))
-        far = 1 + max(max(row.values()) for row in steps.values())
-        distances = {start: {end: steps[start].get(end, far) ** 0.7 for end in graph} for start in graph}
-        places = networkx.kamada_kawai_layout(graph, dist=distances)
-    lowest = min((y for _, y in places.values()), default=0)
-    for number, gene in enumerate(ids.difference(list(places), sort=False)):
-        row, column = divmod(number, IN_A_ROW)
-        places[gene] = 2 * column / (IN_A_ROW - 1) - 1, lowest - 0.3 - 0.25 * row
-    return np.array([places[gene] for gene in ids])
+    """Each gene gets a cell of a grid, near where a spring layout puts it, so that no label covers another."""
+    graph = networkx.from_pandas_edgelist(edges, "start", "end")
+    graph.add_nodes_from(ids)
+    # Separate components are placed as if a step further apart than any two joined genes, which keeps all in view.
+    steps = networkx.floyd_warshall_numpy(graph, list(ids), weight=None)
+    steps = np.minimum(steps, 1 + steps[np.isfinite(steps)].max())
+    distances = {start: dict(zip(ids, row, strict=True)) for start, row in zip(ids, steps, strict=True)}
+    wanted = networkx.kamada_kawai_layout(graph, dist=distances) if len(ids) > 1 else {ids[0]: (0, 0)}
+    across = max(2, round(np.sqrt(0.7 * len(ids))))
+    x, y = np.meshgrid(np.linspace(-1, 1, across), np.linspace(-1, 1, 2 * across + 1))
+    # Rows are staggered and bent, so that an edge seldom runs through a third gene.
+    x += 0.8 / across * np.cos(2.4 * np.arange(len(x)))[:, None]
+    cells = np.column_stack([x.ravel(), (y + 0.25 / across * np.cos(5 * x + 3 * y)).ravel()])
+    return np.asarray(cells[linear_sum_assignment(cdist([wanted[gene] for gene in ids], cells, "sqeuclidean"))[1]])

@@ -11,7 +11,7 @@ from genesift.plots.style import BEST, COLOURS, GREY, as_text, at, figure, legen
 
 LABELLED = 10
 ALL_AS_POINTS = 2000
-GRID, CROWD = 70, 5
+GRID, CROWD = 50, 3
 HIGH_RANKS = 1000
 
 
@@ -25,7 +25,7 @@ def volcano(changes: Changes, best: pd.DataFrame) -> Figure | None:
     groups = [(legend_of(changes)[mark], COLOURS[mark], points["change"] == mark) for mark in (UP, DOWN)]
     title = f"Change in expression of {len(points):,} genes"
     if lacking := len(rows) - len(points):
-        title += f"<br><sub>{lacking:,} more lack a ratio or a test</sub>"
+        title += f"<br><sub>{lacking:,} without a ratio or a test cannot be drawn</sub>"
     y = f"−log10 {changes.p_name}" if has_p else "|statistic|"
     return figure(title, _traces(points, best, groups), {"title": "log2 ratio"}, {"title": y})
 
@@ -37,18 +37,21 @@ def locus(genes: pd.DataFrame, best: pd.DataFrame) -> Figure | None:
         return None
     chromosome = placed["chromosome"].astype(str)
     middle = (placed["start"].astype(float) + placed["end"].astype(float)) / 2e6
-    lengths = middle.groupby(chromosome).max()
-    lengths = lengths[sorted(lengths.index, key=lambda name: name.zfill(3) if name.isdigit() else name)]
-    offsets = lengths.cumsum() - lengths
-    points = placed.assign(x=middle + chromosome.map(offsets), y=placed["score"])
-    x: dict[str, Any] = {"title": f"chromosome {as_text(lengths.index)[0]}, Mb"}
-    if len(lengths) > 1:
-        middles = (offsets + lengths / 2)[lengths > lengths.max() / 3]
-        x = {"title": "chromosome", "tickvals": middles.tolist(), "ticktext": as_text(middles.index)}
+    spans = middle.groupby(chromosome).agg(["min", "max"])
+    spans = spans.loc[sorted(spans.index, key=lambda name: name.zfill(3) if name.isdigit() else name)]
+    x: dict[str, Any] = {"title": f"chromosome {as_text(spans.index)[0]}, Mb"}
+    if len(spans) > 1:
+        lengths = spans["max"] - spans["min"]
+        lengths += (gap := lengths.mean() / 5 or 1)
+        starts = lengths.cumsum() - lengths
+        middle += chromosome.map(starts - spans["min"])
+        ticks = (starts + (lengths - gap) / 2)[lengths > lengths.sum() / 30]
+        x = {"title": "chromosome", "tickvals": ticks.tolist(), "ticktext": as_text(ticks.index)}
         x |= {"showgrid": False, "tickangle": 0, "tickfont": {"size": 9}}
+    points = placed.assign(x=middle, y=placed["score"])
     title = f"Scores of {len(points):,} genes by position"
     if lacking := len(genes) - len(points):
-        title += f"<br><sub>{lacking:,} more have no position</sub>"
+        title += f"<br><sub>{lacking:,} without a position cannot be drawn</sub>"
     is_high = (points["rank"] <= HIGH_RANKS) & (len(points) > ALL_AS_POINTS)
     return figure(
         title, _traces(points, best, [(f"in the top {HIGH_RANKS:,}", "#6b7785", is_high)]), x, {"title": "score"}

@@ -17,20 +17,20 @@ def legend_of(changes: Changes | None) -> dict[str, str]:
     """What each mark means."""
     rule = html.escape(changes.rule) if changes else ""
     named = {KNOWN: "known gene", MATCHING: "its disease matches", UP: f"up, {rule}", DOWN: f"down, {rule}"}
-    return named | {OTHER: "neither" if changes else "other gene"}
+    return named | {OTHER: "other gene"}
 
 
-def figure(title: str, traces: list[dict[str, Any]], x: dict[str, Any], y: dict[str, Any], height: int = 460) -> Figure:
+def figure(title: str, traces: list[dict[str, Any]], x: dict[str, Any], y: dict[str, Any], height: int = 580) -> Figure:
     axis = {"zeroline": False, "gridcolor": "#eef0f3", "automargin": True}
     layout = {
         "template": "none",
-        "title": {"text": title, "font": {"size": 15}, "x": 0.01, "y": 1, "yanchor": "top", "pad": {"t": 10}},
+        "title": {"text": title, "font": {"size": 15}, "x": 0.01, "y": 1 - 24 / height},
         "font": {"family": "sans-serif", "color": "#1d2733"},
         "height": height,
         "hovermode": "closest",
         "showlegend": True,
         "legend": {"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom", "itemsizing": "constant"},
-        "margin": {"l": 10, "r": 20, "t": 50, "b": 10},
+        "margin": {"l": 10, "r": 20, "t": 55, "b": 10},
         "xaxis": axis | x,
         "yaxis": axis | y,
     }

@@ -56,8 +56,10 @@ class Methods:
     @property
     def paragraphs(self) -> list[str]:
         run, summary = self.ranking.run, Summary(self.ranking)
-        description = run.details.description[0].lower() + run.details.description[1:]
-        method = f"We ranked {summary.genes} with genesift {run.details.version}, by its method “{run.method}” [1]:"
+        # A description with a capital says what the method does, and one without says what it is.
+        first, rest = run.details.description[:1], run.details.description[1:]
+        description = f"which {first.lower()}{rest}" if first.isupper() else first + rest
+        method = f"We ranked {summary.genes} with genesift {run.details.version}, by its method “{run.method}” [1],"
         tests = [f"{test} is described in [{number}]." for number, test in enumerate(run.details.tests, 2)]
         return [
             " ".join([*summary.inputs, *tests, *self._settings()]),
@@ -72,6 +74,8 @@ class Methods:
 
     def _settings(self) -> list[str]:
         settings: dict[str, Any] = dict(self.ranking.run.details.settings)
+        if "distance" in self.ranking.table:
+            settings["window"] = self.ranking.run.details.asked["window"]
         if "measure" in settings:
             settings["measure"] = MEASURES[settings["measure"]]
         sentences = [text.format(settings[name]) for name, text in SETTINGS.items() if name in settings]
@@ -118,6 +122,7 @@ class Methods:
 
 
 def _described(source: Source) -> str:
+    name = source.file if source.file.startswith(source.name) else f"“{source.name}”"
     version = f"version {source.version}" if source.version else "version not recorded"
-    about = ", ".join(filter(None, [source.file, version, source.options]))
-    return f"{SOURCES.get(source.kind, source.kind.replace('-', ' '))} from “{source.name}” ({about})"
+    about = ", ".join(filter(None, [source.file * (source.file != name), version, source.options]))
+    return f"{SOURCES.get(source.kind, source.kind.replace('-', ' '))} from {name} ({about})"

@@ -63,12 +63,15 @@ def _page(name: str, data: dict[str, Any], **values: object) -> str:
     environment = jinja2.Environment(loader=jinja2.PackageLoader("genesift.report"), autoescape=True)
     environment.filters |= {"percent": percent, "as_clause": as_clause}
     return environment.get_template(name).render(
-        # Packed, a genome's table takes a fifth of the room.
-        data=base64.b64encode(gzip.compress(msgspec.json.encode(data), 6, mtime=0)).decode(),
-        plotly=files("plotly").joinpath("package_data", "plotly.min.js").read_text(encoding="utf-8"),
+        data=_packed(msgspec.json.encode(data)),
+        plotly=_packed(files("plotly").joinpath("package_data", "plotly.min.js").read_bytes()),
         vendored=lambda file: files("genesift.report").joinpath("tabulator", file).read_text(encoding="utf-8"),
         **values,
     )
+
+
+def _packed(content: bytes) -> str:
+    return base64.b64encode(gzip.compress(content, 4, mtime=0)).decode()
 
 
 def _by_column(table: pd.DataFrame, parts: Any = ()) -> dict[str, list[Any]]:

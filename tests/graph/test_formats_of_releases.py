@@ -37,6 +37,13 @@ def home(tmp_path):
     db.server.stop()
 
 
+def assert_explained(db, name):
+    """The wording is free to change, and the place and the first table are not."""
+    explanation, released = db.explain("G12X", name), EXPECTED["runs"][name]["explanation"]
+    assert explanation.sentences[0].startswith(released.partition(", with a score")[0])
+    assert explanation.table.to_string(index=False, max_colwidth=70) in released
+
+
 def assert_whole(db):
     assert db.runs()["name"].tolist() == list(EXPECTED["runs"])
     for name, expected in EXPECTED["runs"].items():
@@ -45,10 +52,13 @@ def assert_whole(db):
         assert run.parameters.to_csv(index=False) == expected["parameters"]
         assert run.provenance[["kind", "file", "version", "sha256"]].to_csv(index=False) == expected["provenance"]
         assert run.run.details.notes == expected["notes"]
-        assert repr(db.explain("G12X", name)) == expected["explanation"]
+        assert_explained(db, name)
+        assert len(db.query("top_genes", run=name)) > 1
     assert [db.run(name).run.details.tests for name in ("heat", "blend", "mgogp")] == [(), ("DESeq2",), ("DESeq2",)]
     assert one(db, ANALYSTS_WORK) == ["het", "G1X", "sequence it", "by eye", "G2X", "for the paper"]
     assert one(db, "RETURN [COUNT { () }, COUNT { ()-->() }]") == EXPECTED["counts"]
+    assert one(db, "RETURN COUNT { (module:Module) WHERE module.title IS NULL }") == 0
+    assert db.report(db.home / "old.html", "mgogp").stat().st_size > 10**6
     assert one(db, "MATCH (marker:Genesift) RETURN marker.format") == FORMAT
 
     again = db.rank_network(pd.DataFrame(EXPECTED["table"]), method="heat", region="1:1Mb-3Mb", permutations=20)
@@ -87,7 +97,7 @@ def test_from_its_dump(db, write):
     db.load("genes", genes, name="genes", replace=True)
     assert sorted(map(tuple, db.query(links).to_numpy())) == before
     assert one(db, ANALYSTS_WORK) == ["het", "G1X", "sequence it", "by eye", "G2X", "for the paper"]
-    assert repr(db.explain("G12X", "heat")) == EXPECTED["runs"]["heat"]["explanation"]
+    assert_explained(db, "heat")
     merged = "".join(f"alt_id: GO:000000{number}\n" for number in range(2, 8))
     db.load("go", write(f"[Term]\nid: GO:0000001\nname: all\n{merged}"), name="go", replace=True)
     assert one(db, "RETURN [COUNT { (:GOTerm) }, COUNT { ()-[:ANNOTATED_WITH]->() }]") == [1, 60]

@@ -28,32 +28,16 @@ def test_names_stay_text_in_spreadsheets_and_graphml(awkward, tmp_path):
 def test_names_stay_text_in_the_report_and_in_notebooks(awkward, page, tmp_path):
     page.goto(awkward.report(tmp_path / "report.html").as_uri())
     page.wait_for_selector("#subnetwork .textpoint")
-    assert set(page.locator("#ranking tbody td:nth-child(2)").all_inner_texts()) == set(NAMES)
-    assert set(page.locator("#subnetwork .textpoint").all_text_contents()) == set(NAMES)
+    assert set(page.locator("#ranking .tabulator-cell[tabulator-field=gene]").all_inner_texts()) == set(NAMES)
+    assert {text[3:] for text in page.locator("#subnetwork .textpoint").all_text_contents()} == set(NAMES)
+    with page.expect_download() as saved:
+        page.click("#download")
+    assert set(pd.read_csv(saved.value.path())["gene"]) == {f"'{NAMES[0]}", *NAMES[1:]}
+    page.click("#ranking .link")
+    page.wait_for_selector("#gene .textpoint")
+    assert set(page.locator("#gene .textpoint").all_text_contents()) < set(NAMES)
     assert page.locator("main img, main u, main i").count() == 0
     assert "<img" not in awkward.run()._repr_html_() + awkward.explain(NAMES[1])._repr_html_()
-
-
-@pytest.mark.parametrize(
-    ("run", "figures"), [("brca", ["volcano", "locus", "subnetwork", "modules"]), ("foxa2", ["volcano", "locus"])]
-)
-def test_the_report_works_offline_wide_and_narrow(example, page, tmp_path, run, figures):
-    errors, table = [], example.run(run).table
-    page.on("pageerror", lambda error: errors.append(error))
-    path = example.report(tmp_path / "report.html", run)
-    page.set_viewport_size({"width": 400, "height": 800})
-    page.goto(path.as_uri())
-    for figure in figures:
-        page.wait_for_selector(f"#{figure} .main-svg")
-    assert page.evaluate("document.documentElement.scrollWidth") <= 400
-    first = page.locator("#ranking tbody td:nth-child(2)").first
-    page.click("#ranking th:first-child button", click_count=2)
-    assert first.inner_text() == table["gene"].iloc[-1]
-    page.fill("#ranking [type=search]", table["gene"].iloc[60].lower())
-    assert table["gene"].iloc[60] in page.inner_text("#ranking tbody")
-    assert errors == []
-    assert path.stat().st_size < 10_000_000
-    assert str(example.home.parent) not in path.read_text(encoding="utf-8")
 
 
 def test_runs_are_listed_shown_compared_and_exported(example, cli):

@@ -60,7 +60,7 @@ def test_later_genes_are_found_by_their_own_phenotypes_genes_alone(in_memory):
     symbols, sizes = in_memory.snapshot().genes(9606).symbols, sets.membership.sum(axis=1)
     rows = [
         (f"case {row}", symbols[gene], "Later" if place < 3 else "known")
-        for row in np.flatnonzero((sizes > 25) & (sizes < 40))[::5][:4]
+        for row in np.random.default_rng(0).permutation(np.flatnonzero((sizes > 25) & (sizes < 80)))[:4]
         for place, gene in enumerate(sets.membership[[row]].indices)
     ]
     result = in_memory.benchmark_later_genes(pd.DataFrame(rows, columns=["term", "gene", "set"]), cross_validate=True)

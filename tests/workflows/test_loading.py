@@ -151,3 +151,12 @@ def test_a_foreign_or_newer_database_is_refused_untouched(db, write, setup, mess
     with genesift.connect() as fresh, pytest.raises(GenesiftError, match=message):
         fresh.load("genes", write(GENES))
     assert one(db, "MATCH (node) RETURN count(node)") == 1
+
+
+def test_a_version_comes_from_the_user_or_from_the_header(toy, write):
+    assert toy.load("network", write("ALPHA\tBETA\n", "one.txt"), version="12.0").source.version == "12.0"
+    assert (
+        toy.load("network", write("#date: 2024-06-17T10:00\nALPHA\tGAMMA\n", "two.txt")).source.version == "2024-06-17"
+    )
+    with pytest.raises(GenesiftError, match="differs in content, options or version"):
+        toy.load("network", write("ALPHA\tBETA\n", "one.txt"), version="12.5")

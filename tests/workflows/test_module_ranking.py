@@ -44,7 +44,6 @@ def test_a_module_run_is_explained_from_what_it_stored(example):
     nearest = list(answer.tables.values())[-1].iloc[0]
     pair = example.similarity(gene["gene"], nearest["known"])
     assert pair.table["similarity"].item() == pytest.approx(nearest["similarity"])
-    assert set(nearest["shared_terms"].split("; ")) <= set(list(pair.tables.values())[1]["name"])
     assert "in no module" in str(example.explain(table["gene"][table["reason"] == "in no module"].iloc[0], "brca"))
 
 

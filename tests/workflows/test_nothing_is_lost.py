@@ -90,7 +90,7 @@ def test_annotations_follow_terms_that_are_merged_or_retired(toy, write):
     toy.load("annotations", write("gene\tGO_ID\n" + "".join(f"{gene}\tGO:000000{n}\n" for gene, n in pairs.items())))
 
     def similarities():
-        return [toy.similarity(*pair).table["similarity"][0] for pair in (("ALPHA", "BETA"), ("GAMMA", "DELTA"))]
+        return [toy.similarity(*pair).table["s_fms"][0] for pair in (("ALPHA", "BETA"), ("GAMMA", "DELTA"))]
 
     assert similarities() == pytest.approx([0, 1])
     later = term(1) + term(2, under_root, "alt_id: GO:0000003") + term(4, "is_obsolete: true") + term(5, under_root)
@@ -113,7 +113,7 @@ def test_part_of_counts_in_queries_and_consensus_but_not_in_the_sugeno_measure(t
         toy.load("annotations", pd.Series(annotated, name="GO_ID").rename_axis("gene").reset_index())
         go = toy.rank_modules(known=["ALPHA"], store=False).table.set_index("gene")["go"]
         under = toy.query("genes_under_term", term="GO:0000002")["gene"].tolist()
-        found.append((under, go["LONER"] > go["SEPTIN2"] + 0.1, toy.similarity("ALPHA", "BETA").table["similarity"][0]))
+        found.append((under, go["LONER"] > go["SEPTIN2"] + 0.1, toy.similarity("ALPHA", "BETA").table["s_fms"][0]))
     assert found == [([], False, 0), (["ALPHA", "BETA", "LONER"], True, 0)]
 
 

@@ -48,6 +48,7 @@ def test_the_best_disease_is_named_with_the_terms_that_match_and_those_that_do_n
         "Ataxia",
     ]
     assert set(table["gene"][table["has_disease"]]) == set(patients.GENES["gene_symbol"])
+    assert dravet["reason"].startswith("is linked to Dravet syndrome, which has 2 of 4 observed terms")
     assert table["probability"].sum() == pytest.approx(1)
     np.testing.assert_allclose(table[list(ranking.run.details.parts)].sum(axis=1), table["score"], atol=1e-5)
 

@@ -53,6 +53,42 @@ def test_answers_agree_with_the_run_and_the_ontology(example):
     assert "MSH3" in example.query("genes_under_term", term="GO:0006259", limit=2000)["gene"].tolist()
 
 
+def test_names_match_in_any_case_and_results_name_their_run(example):
+    found = example.query("neighbourhood", gene="p53", run="BRCA", limit=3)
+    assert found[["gene", "run"]].drop_duplicates().to_numpy().tolist() == [["TP53", "brca"]]
+    table = example.run("brca").table.set_index("gene").loc[found["neighbour"]]
+    assert found[["rank", "log2fc"]].to_numpy().tolist() == table[["rank", "log2fc"]].to_numpy().tolist()
+    assert len(example.query("module_members", module="go circadian rhythm"))
+    assert len(example.query("genes_under_term", term="dna REPAIR")) == len(
+        example.query("genes_under_term", term="go:0006281")
+    )
+    # The newest run is a knockout's.
+    assert set(example.query("novel_candidates", disease="Breast Carcinoma")["run"]) == {"brca"}
+
+
+@pytest.mark.parametrize(
+    ("query", "given", "suggestion"),
+    [
+        ("neighbourhood", {"gene": "TP53", "run": "brac"}, "brca"),
+        ("compare_runs", {"run": "brca", "other": "foxa"}, "foxa2"),
+        ("gene_history", {"gene": "BRACA1"}, "BRCA1"),
+        ("disease_genes", {"disease": "brest carcinoma"}, "breast carcinoma"),
+        ("module_members", {"module": "GO_CIRCADIAN_RYTHM"}, "GO_CIRCADIAN_RHYTHM"),
+        ("genes_under_term", {"term": "DNA repar"}, "DNA repair"),
+    ],
+)
+def test_an_unknown_name_is_an_error_with_suggestions(example, query, given, suggestion):
+    with pytest.raises(GenesiftError, match=f"nearest names are: {suggestion}"):
+        example.query(query, given)
+
+
+def test_a_cut_list_says_so(example, cli):
+    whole = len(example.query("genes_under_term", term="GO:0008150", limit=10**5))
+    cut = cli("query", "genes_under_term", "--param", "term=GO:0008150")
+    assert (len(cut.table), "cut at 500 rows" in cut.notes) == (500, True)
+    assert not example.query("genes_under_term", term="GO:0008150", limit=whole).attrs["is_cut"]
+
+
 def test_edges_that_several_networks_support(toy, write):
     toy.load("network", write("BETA\tALPHA\nALPHA\tGAMMA\n"), name="second")
     assert toy.query("supported_edges", gene="ALPHA")["partner"].tolist() == ["BETA"]

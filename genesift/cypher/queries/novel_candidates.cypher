@@ -11,6 +11,6 @@ MATCH (disease:Disease)<-[link:ASSOCIATED_WITH]-(gene)
 WHERE toLower(toStringOrNull(disease.name)) = toLower($disease) AND NOT coalesce(link.source, '') IN unready
 WITH run, collect(gene) AS known
 MATCH (run)-[ranked:RANKED]->(gene)
-WHERE gene:Gene AND NOT gene IN known AND NOT coalesce(ranked.known AND toLower(run.disease) = toLower($disease), false)
+WHERE gene:Gene AND NOT gene IN known AND NOT coalesce(ranked.known = true AND toLower(run.disease) = toLower($disease), false)
 WITH run, ranked, gene ORDER BY ranked.rank LIMIT $limit
 RETURN ranked.rank AS rank, gene.symbol AS gene, ranked.score AS score, gene.name AS name, ranked.reason AS reason, run.name AS run

@@ -1,4 +1,4 @@
-// The best genes of a run, their interactions, and neighbours that they share.
+// The best genes of a run, their interactions, and shared neighbours.
 // $run = "": a run's name, or else the newest
 // $top = 30
 // $shared = 10
@@ -11,7 +11,8 @@ WITH run, collect(gene) AS top, collect(ranked) AS ranks,
 WITH run, top, ranks, unready, COLLECT {
   UNWIND top AS gene
   MATCH (gene)-[edge:INTERACTS_WITH]-(other) WHERE NOT other IN top AND NOT coalesce(edge.source, '') IN unready
-  WITH other, count(DISTINCT gene) AS joined WHERE joined > 1
+  WITH other, count(DISTINCT gene) AS joined, max(NOT EXISTS { (gene)-[:INTERACTS_WITH]-(peer) WHERE peer IN top }) AS is_needed
+  WHERE joined > 1 AND is_needed
   RETURN other ORDER BY joined / sqrt(COUNT { (other)-[:INTERACTS_WITH]-() }) DESC, other.id LIMIT $shared
 } AS shared
 UNWIND ranks AS ranked

@@ -28,17 +28,17 @@ class Part:
     penalty: float = 0
 
 
-_LIKE = "how like the known genes it is in"
+_LIKE = "its likeness to the known genes in"
 PARTS = {
     "network": Part(
         "how often a random walk from the known genes visits it, allowing for its degree", "No network is loaded"
     ),
-    "go": Part(f"{_LIKE} its GO terms", "No GO annotations are loaded", 0.01),
-    "modules": Part(f"{_LIKE} the modules that hold it", "No modules of a usable size are loaded", 0.1),
-    "mouse": Part(f"{_LIKE} the phenotypes of its mouse mutants", "No mouse phenotypes are loaded", 0.03),
-    "tissues": Part(f"{_LIKE} the tissues that express it", "No tissue expression is loaded", 0.03),
-    "constraint": Part(f"{_LIKE} its constraint, length and level", "No gene constraint is loaded", 3),
-    "expression": Part(f"{_LIKE} its expression across the cohort", "No cohort was given", 0.1),
+    "go": Part(f"{_LIKE} GO terms", "No GO annotations are loaded", 0.01),
+    "modules": Part(f"{_LIKE} modules", "No modules of a usable size are loaded", 0.1),
+    "mouse": Part(f"{_LIKE} the phenotypes of mouse mutants", "No mouse phenotypes are loaded", 0.03),
+    "tissues": Part(f"{_LIKE} expression across tissues", "No tissue expression is loaded", 0.03),
+    "constraint": Part(f"{_LIKE} constraint, length and level", "No gene constraint is loaded", 3),
+    "expression": Part(f"{_LIKE} expression across the cohort", "No cohort was given", 0.1),
     "study": Part(f"{_LIKE} how well it is studied", "No network, GO annotations or modules are loaded", 3),
 }
 

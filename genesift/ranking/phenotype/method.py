@@ -27,7 +27,7 @@ PARTS = {
     "disease": "how well its own diseases match the patient",
     "mouse_match": "how well its mouse mutants match the patient",
     **{
-        name: part.meaning.replace("the known genes", "the genes of the best-matching diseases")
+        name: part.meaning.replace("the known genes", "the best-matching genes")
         for name, part in LIKENESS.items()
         if name != "expression"
     },

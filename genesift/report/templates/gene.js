@@ -39,7 +39,7 @@ function openGene(data, rows, rank) {
   );
   if (degree) {
     const open = other => other && openGene(data, rows, other);
-    LOADED.then(() => drawFigure(picture, neighbourFigure(data, row, degree), `neighbours of ${row.gene}`, open));
+    drawFigure(picture, neighbourFigure(data, row, degree), `neighbours of ${row.gene}`, open);
   }
 }
 
@@ -80,5 +80,3 @@ function neighbourFigure(data, row, degree) {
     },
   };
 }
-
-const LOADED = new Promise(resolve => addEventListener("DOMContentLoaded", resolve));

@@ -23,6 +23,7 @@ function asDelimited(rows, names, delimiter) {
   return [names, ...rows.map(row => names.map(name => row[name]))].map(line => line.map(cell).join(delimiter) + "\n").join("");
 }
 
+const NARROW = 800; // Below this width, a gene's reason is a tap away.
 const PAGED = {layout: "fitColumns", pagination: true, paginationSize: 15, paginationButtonCount: 3, placeholder: "No row matches."};
 const asText = cell => element("span", {}, shown(cell.getValue()));
 
@@ -30,10 +31,11 @@ function showRanking(data, rows) {
   const [search, region, hideKnown, status] = ["search", "region", "hide-known", "status"].map(id => document.getElementById(id));
   const asLink = cell => element("button", {className: "link"}, cell.getValue());
   const columns = data.columns.map(column => ({
-    title: column.name, field: column.name, visible: column.is_shown, headerTooltip: () => element("span", {}, column.meaning),
+    title: column.name, field: column.name, visible: column.is_shown &&= column.name !== "reason" || innerWidth > NARROW,
+    headerTooltip: () => element("span", {}, column.meaning),
     headerSortStartingDir: column.best_first, sorterParams: {alignEmptyValues: "bottom"}, formatter: asText,
     ...column.is_number
-      ? {sorter: "number", hozAlign: "right", width: Math.max(78, 42 + 7.5 * column.name.length), headerFilter: "input",
+      ? {sorter: "number", hozAlign: "right", width: Math.max(78, 40 + 8.5 * column.name.length), headerFilter: "input",
          headerFilterFunc: meetsNumber, headerFilterPlaceholder: column.best_first === "asc" ? "< …" : "> …"}
       : {sorter: "alphanum", minWidth: 130, cssClass: "prose", variableHeight: true},
     ...{gene: {formatter: asLink, minWidth: 90, width: 110}, reason: {minWidth: 280, widthGrow: 4, headerSort: false}}[column.name],
