@@ -22,18 +22,20 @@ from genesift.expression.negative_binomial import FLAT_DISPERSION
 
 FILTER_FDR = 0.05
 MIN_REFERENCE_GENES = 10
-# Replicates of one group and patient that DESeq2 needs to call a count an outlier, and to replace it.
+# Samples with one row of the design that DESeq2 needs to call a count an outlier, and to replace it.
 MIN_TO_FLAG, MIN_TO_REPLACE = 3, 7
 
 
-def deseq2(counts: Floats, is_case: Flags, patients: Integers | None = None) -> pd.DataFrame:
+def deseq2(
+    counts: Floats, is_case: Flags, patients: Integers | None = None, covariates: Floats | None = None
+) -> pd.DataFrame:
     """DESeq2's Wald test of case against control for each row of a genes × samples matrix.
 
     The columns are `mean`, `log2fc`, `pvalue`, `padj` and `statistic`. Counts are rounded. As in R, a gene
     without reads has only its mean, one with an outlier that cannot be replaced has no p-value, and one
     removed by independent filtering has no padj.
     """
-    backend = BlockInference(checked_blocks(is_case, patients), is_case)
+    backend = BlockInference(checked_blocks(is_case, patients), is_case, covariates)
     whole = _whole_counts(counts)
     expressed = np.flatnonzero(whole.any(axis=1))
     fit = _DataSet(whole[expressed], backend)
@@ -125,7 +127,7 @@ class _DataSet(DeseqDataSet):  # type: ignore[misc]
     def __init__(self, counts: Integers, backend: BlockInference) -> None:
         genes, samples = (pd.RangeIndex(size).astype(str) for size in counts.shape)
         terms = [*map(str, range(backend.design.shape[1] - 1)), "case"]
-        replicates = np.bincount(backend.cells).max()
+        replicates = np.bincount(backend.cells.of_sample).max()
         super().__init__(
             counts=pd.DataFrame(counts.T, samples, genes, copy=False),
             metadata=pd.DataFrame(index=samples),
@@ -162,7 +164,10 @@ class _DataSet(DeseqDataSet):  # type: ignore[misc]
 
     def calculate_cooks(self) -> None:
         if self.can_have_outliers:
-            super().calculate_cooks()
+            # A sample that is alone in its batch is fitted exactly, and has no distance.
+            with np.errstate(divide="ignore", invalid="ignore"):
+                super().calculate_cooks()
+            np.nan_to_num(self.layers["cooks"], copy=False, posinf=0)
 
     def cooks_outlier(self) -> Flags:
         return np.asarray(super().cooks_outlier()) if self.can_have_outliers else np.zeros(self.n_vars, bool)

@@ -9,21 +9,23 @@ from scipy.special import ndtr
 
 from genesift.arrays import Flags, Floats, Integers
 from genesift.expression import negative_binomial
+from genesift.expression.block_algebra import cells_of, least_squares
 
 MIN_MU = 0.5
 
 
 class BlockInference(DefaultInference):  # type: ignore[misc]
-    """Inference for one design: an indicator column for each block, then one for the cases.
+    """Inference for one design: an indicator column for each block, any covariates, and one for the cases.
 
     The design is fixed when the backend is made, so the matrix that PyDESeq2 passes to each call is not read.
     PyDESeq2's arrays are samples × genes.
     """
 
-    def __init__(self, blocks: Integers, is_case: Flags) -> None:
+    def __init__(self, blocks: Integers, is_case: Flags, covariates: Floats | None = None) -> None:
         super().__init__(n_cpus=1)
-        self.cells = 2 * blocks + is_case
-        self.design = np.column_stack([np.eye(blocks.max() + 1)[blocks], is_case])
+        terms = np.column_stack([is_case] if covariates is None else [covariates, is_case])
+        self.cells = cells_of(blocks, terms)
+        self.design = np.column_stack([np.eye(blocks.max() + 1)[blocks], terms])
 
     def lin_reg_mu(self, counts: Integers, size_factors: Floats, min_mu: float, **_: Any) -> Floats:
         means = self._linear_fit(_by_gene(counts) / size_factors)
@@ -41,7 +43,7 @@ class BlockInference(DefaultInference):  # type: ignore[misc]
         self, counts: Integers, size_factors: Floats, disp: Floats, min_mu: float, **_: Any
     ) -> tuple[Floats, Floats, Floats, Flags]:
         observed, factors, dispersions = _by_gene(counts), np.array(size_factors), np.array(disp)
-        coefficients = negative_binomial.least_squares(np.log(observed / factors + 0.1), self.cells)
+        coefficients = least_squares(np.log(observed / factors + 0.1), self.cells)
         mu, converged = negative_binomial.fit_coefficients(
             observed, factors, self.cells, dispersions, min_mu, coefficients
         )
@@ -82,10 +84,11 @@ class BlockInference(DefaultInference):  # type: ignore[misc]
         return coefficients, fitted, False
 
     def _linear_fit(self, values: Floats) -> Floats:
-        coefficients = negative_binomial.least_squares(values, self.cells)
-        by_cell = np.repeat(coefficients[:, :-1], 2, axis=1)
-        by_cell[:, 1::2] += coefficients[:, -1:]
-        return by_cell.take(self.cells, axis=1)
+        coefficients = least_squares(values, self.cells)
+        by_cell = coefficients[:, self.cells.block]
+        for term, coefficient in zip(self.cells.terms.T[::-1], coefficients.T[::-1], strict=False):
+            by_cell += coefficient[:, None] * term
+        return by_cell.take(self.cells.of_sample, axis=1)
 
 
 def _weighted_line(x: Floats, y: Floats, weights: Floats) -> Floats:

@@ -37,9 +37,13 @@ def differential_expression(
     *,
     scale: Scale | None = None,
     patients: Integers | None = None,
+    covariates: Floats | None = None,
     from_array: bool = False,
 ) -> Differential:
-    """Compare cases with controls in a genes × samples matrix: DESeq2 for counts, Cyber-T for the rest."""
+    """Compare cases with controls in a genes × samples matrix: DESeq2 for counts, Cyber-T for the rest.
+
+    `covariates` is samples × terms. Cyber-T cannot take them, so limma's test then stands in for it.
+    """
     if scale not in (None, *get_args(Scale)):
         raise GenesiftError(f"There is no scale {scale!r}. Choose one of: {', '.join(get_args(Scale))}.")
     blocks = checked_blocks(is_case, patients)
@@ -49,13 +53,18 @@ def differential_expression(
     notes = [] if scale in (None, guessed) else [f"Read as {scale}, as asked; the values look like {guessed}."]
     scale = scale or guessed
     if scale == "counts":
-        table, test = _test_counts(values, is_case, patients), "DESeq2"
+        table, test = _test_counts(values, is_case, patients, covariates), "DESeq2"
         notes += _count_notes(values, table)
     else:
         if scale == "linear":
             values, changes = to_log2(values)
             notes += changes
-        table, test = cyber_t(values, is_case, patients), "Cyber-T"
+        if covariates is None:
+            table, test = cyber_t(values, is_case, patients), "Cyber-T"
+        else:
+            from genesift.expression.moderated_t import moderated_t
+
+            table, test = moderated_t(values, is_case, patients, covariates), "limma's moderated t"
         notes += _log_notes(values, table)
     if patients is not None:
         test = f"paired {test}"
@@ -104,18 +113,18 @@ def _require_values(values: Floats) -> None:
         )
 
 
-def _test_counts(counts: Floats, is_case: Flags, patients: Integers | None) -> pd.DataFrame:
+def _test_counts(counts: Floats, is_case: Flags, patients: Integers | None, covariates: Floats | None) -> pd.DataFrame:
     from genesift.expression.deseq2 import deseq2
 
     complete = np.flatnonzero(~np.isnan(counts).any(axis=1))
     if len(complete) == len(counts):
-        return deseq2(counts, is_case, patients)
+        return deseq2(counts, is_case, patients, covariates)
     if len(complete) < len(counts) / 2:
         raise GenesiftError(
             f"DESeq2 cannot test a gene with a missing count, and {len(counts) - len(complete):,} of "
             f"{len(counts):,} rows have one. Write 0 where there were no reads, or give ‹scale=linear›."
         )
-    return deseq2(counts[complete], is_case, patients).set_axis(complete).reindex(range(len(counts)))
+    return deseq2(counts[complete], is_case, patients, covariates).set_axis(complete).reindex(range(len(counts)))
 
 
 def _count_notes(counts: Floats, table: pd.DataFrame) -> Iterator[str]:

@@ -8,19 +8,25 @@ SPLITS = 200
 LEVEL = 0.05
 
 
-def groups_stand_out(logs: Floats, is_case: Flags, patients: Integers | None = None) -> bool:
+def groups_stand_out(
+    logs: Floats, is_case: Flags, patients: Integers | None = None, covariates: Floats | None = None
+) -> bool:
     """Whether at most one in twenty other splits does as well, in the strongest gene or in the strongest 1% of them.
 
     Samples of different people always differ in some genes, which a test of each gene alone takes for a result. With
-    `patients`, a sample changes its group only within its patient. `logs` is genes × samples.
+    `patients`, a sample changes its group only within its patient. `logs` is genes × samples. What the
+    `covariates` explain is taken out first.
     """
     blocks = np.zeros(len(is_case), dtype=int) if patients is None else np.unique(patients, return_inverse=True)[1]
     same_block = blocks[:, None] == blocks
     within = np.eye(len(blocks)) - same_block / same_block.sum(axis=1)
+    if covariates is not None:
+        within -= (own := within @ covariates) @ np.linalg.pinv(own)
     usable = logs[np.isfinite(logs).all(axis=1) & (np.ptp(logs, axis=1) > 0)]
     # The faintest third of the genes is mostly noise.
     values = usable[np.argsort(usable.max(axis=1), kind="stable")[len(usable) // 3 :]] @ within
     splits = within @ _splits(is_case, blocks)
+    splits = splits[:, np.linalg.norm(splits, axis=0) > 1e-9]
     if splits.shape[1] == 1 or not len(values):
         return True
     explained = np.square(values @ (splits / np.linalg.norm(splits, axis=0)))

@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits  # type: ignore[import-untyped, unus
 from genesift.arrays import Flags, Floats, Integers
 from genesift.errors import GenesiftError
 from genesift.expression.deseq2 import deseq2, size_factors
+from genesift.expression.design import checked_blocks, independent_terms
 from genesift.expression.local_fdr import fit_local_fdr
 from genesift.expression.pairs import MIN_SAMPLES, PairBlocks, differential_correlation
 from genesift.model.specs import Resampling
@@ -34,13 +35,15 @@ def resample(
     *,
     patients: Integers | None = None,
     paired: bool = False,
+    covariates: Floats | None = None,
     settings: Resampling = Resampling(),
     advance: Callable[[float], None] = lambda _: None,
 ) -> Resampled:
     """Test the rows of `counts`, genes × samples, and `pairs` of them, an upper triangle, in every round.
 
     The samples of one of `patients` are drawn together, and `paired` also puts the patient in DESeq2's
-    design. `advance` is called with 1 after each round.
+    design. `covariates` are in that design too, and do not touch the correlations.
+    `advance` is called with 1 after each round.
     """
     if paired and patients is None:
         raise GenesiftError("A paired design needs each sample's patient: name that column of the sample sheet.")
@@ -49,11 +52,11 @@ def resample(
     gene_votes, pair_votes = np.zeros(len(counts), dtype=np.int32), np.zeros(pairs.nnz, dtype=np.int32)
 
     def test_genes(samples: Flags) -> pd.DataFrame:
-        return deseq2(
-            counts[:, samples],
-            is_case[samples],
-            patients[samples] if paired and patients is not None else None,
-        )
+        own = patients[samples] if paired and patients is not None else None
+        if covariates is None:
+            return deseq2(counts[:, samples], is_case[samples], own)
+        terms = independent_terms(covariates[samples], checked_blocks(is_case[samples], own), is_case[samples])
+        return deseq2(counts[:, samples], is_case[samples], own, terms)
 
     def test_pairs(samples: Flags) -> Flags:
         z = differential_correlation(log_expression(counts[:, samples]), is_case[samples], blocks)

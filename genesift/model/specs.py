@@ -57,6 +57,13 @@ def _bases(value: object) -> int:
     return round(bases)
 
 
+def _groups(value: object) -> object:
+    """One group is recorded in the same way, whether it was given alone or in a list."""
+    names = list_of(TEXT).read(value)
+    return names[0] if len(names) == 1 else names
+
+
+GROUPS = Domain("a group, or a list of groups", _groups, "GROUP", is_list=True)
 BASES = Domain("a distance of up to 10 Mb, such as 250000, 250kb or 1Mb", _bases, "BASES")
 FINDINGS = list_of(or_else(FILE, "terms, a file of them or a phenopacket", lambda value: isinstance(value, Mapping)))
 NAME = Domain("a name of 1 to 200 characters", _name)
@@ -120,10 +127,15 @@ class Groups(Spec):
     samples: File | None = parameter(
         None, FILE.shown_as("SHEET"), "A table of each sample's group, or a CLS file. GEO and h5ad files need none."
     )
-    case: str | int | None = parameter(None, TEXT.shown_as("GROUP"), "The group of cases.")
-    control: str | int | None = parameter(None, TEXT.shown_as("GROUP"), "The group of controls.")
+    case: str | int | Sequence[str | int] | None = parameter(None, GROUPS, "The group of cases. Several are pooled.")
+    control: str | int | Sequence[str | int] | None = parameter(
+        None, GROUPS, "The group of controls. Several are pooled."
+    )
     group_column: str | None = parameter(None, TEXT.shown_as("COLUMN"), "The column of groups, where several fit.")
     paired: str | None = parameter(None, TEXT.shown_as("COLUMN"), "The column of patients, for a paired test.")
+    covariate: str | Sequence[str] | None = parameter(
+        None, list_of(TEXT).shown_as("COLUMN"), "A column to adjust for, such as batch, sex or age."
+    )
     scale: Scale | None = parameter(None, one_of(Scale), "counts, linear or log. Default: told from the values.")
     preprocess: Preprocessing | None = parameter(
         None, one_of(Preprocessing), "For CEL files: rma, mas5 or gcrma. Default: rma."

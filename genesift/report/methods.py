@@ -13,6 +13,7 @@ TESTS = {
     "DESeq2": "Love, Huber and Anders 2014, Genome Biology 15:550, as implemented in PyDESeq2 "
     "(Muzellec et al. 2023, Bioinformatics 39:btad547)",
     "Cyber-T": "Baldi and Long 2001, Bioinformatics 17:509",
+    "limma's moderated t": "Smyth 2004, Stat Appl Genet Mol Biol 3:3, in genesift's own implementation",
 }
 SOURCES = {
     "genes": "the catalogue of genes",
@@ -60,9 +61,10 @@ class Methods:
         first, rest = run.details.description[:1], run.details.description[1:]
         description = f"which {first.lower()}{rest}" if first.isupper() else first + rest
         method = f"We ranked {summary.genes} with genesift {run.details.version}, by its method “{run.method}” [1],"
+        adjusted = [note for note in run.details.notes if note.startswith("The test was adjusted")]
         tests = [f"{test} is described in [{number}]." for number, test in enumerate(run.details.tests, 2)]
         return [
-            " ".join([*summary.inputs, *tests, *self._settings()]),
+            " ".join([*summary.inputs, *adjusted, *tests, *self._settings()]),
             " ".join([method, f"{description}.", *self._parts(), *self._parameters(), *summary.warnings]),
             f"The reference data were: {'; '.join(map(_described, run.details.sources))}.",
         ]

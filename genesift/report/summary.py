@@ -6,6 +6,7 @@ from pathlib import PurePath
 import pandas as pd
 
 from genesift.model.marks import KNOWN, Changes, compared_genes
+from genesift.model.parameters import TEXT, list_of
 from genesift.model.ranking import Ranking
 from genesift.model.species import name_of
 from genesift.ranking.odds import NO_SIGNAL
@@ -105,11 +106,8 @@ class Summary:
         settings, source = details.settings, self._files(None) or "a table"
         outcome = f"{changed:,} of {len(changes.table):,} genes changed ({changes.rule})."
         if details.tests:
-            groups = (
-                f"“{settings['case']}” with “{settings['control']}”"
-                if "case" in settings and "control" in settings
-                else "two groups"
-            )
+            sides = (list_of(TEXT).read(settings[side]) for side in ("case", "control"))
+            groups = " with ".join(joined([f"“{name}”" for name in side]) for side in sides)
             return f"We compared {groups} in {source}, by {joined(details.tests)}. {outcome}"
         contrast = f", for the contrast {settings['contrast']}" if "contrast" in settings else ""
         return f"We read the results of a test from {source}{contrast}. {outcome}"

@@ -1,4 +1,4 @@
-"""The block solvers against dense algebra and SciPy's optimisers, on patients with unequal samples."""
+"""The block solvers against dense algebra and SciPy's optimisers, on patients with unequal samples and a covariate."""
 
 import numpy as np
 import pytest
@@ -6,10 +6,12 @@ from scipy.optimize import minimize, minimize_scalar
 from scipy.stats import nbinom
 
 from genesift.expression import negative_binomial
+from genesift.expression.block_algebra import cells_of, least_squares
 
 BLOCKS = np.array([0, 0, 0, 1, 1, 2, 2, 2, 2, 3, 3, 4])
 IS_CASE = np.array([0, 1, 1, 0, 1, 0, 0, 1, 1, 0, 0, 1])
-CELLS, DESIGN = 2 * BLOCKS + IS_CASE, np.column_stack([np.eye(5)[BLOCKS], IS_CASE])
+TERMS = np.column_stack([[0.3, -1, -1, 0, 2, 0.5, 0.5, 1, -0.4, 0, 1.2, 0], IS_CASE])
+CELLS, DESIGN = cells_of(BLOCKS, TERMS), np.column_stack([np.eye(5)[BLOCKS], TERMS])
 FACTORS = np.linspace(0.6, 1.7, 12)
 COUNTS = 1.0 + np.random.default_rng(0).negative_binomial(3, 3 / np.geomspace(20, 1e6, 8)[:, None], (8, 12))
 DISPERSIONS = np.full(8, 0.3)
@@ -24,7 +26,7 @@ def information(mu, alpha):
 
 
 def fit():
-    coefficients = negative_binomial.least_squares(np.log(COUNTS), CELLS)
+    coefficients = least_squares(np.log(COUNTS), CELLS)
     mu, converged = negative_binomial.fit_coefficients(COUNTS, FACTORS, CELLS, DISPERSIONS, 0.5, coefficients)
     assert converged.all()
     return coefficients, mu
@@ -32,7 +34,7 @@ def fit():
 
 def test_least_squares():
     expected = np.linalg.lstsq(DESIGN, COUNTS.T)[0].T
-    np.testing.assert_allclose(negative_binomial.least_squares(COUNTS, CELLS), expected, atol=1e-6)
+    np.testing.assert_allclose(least_squares(COUNTS, CELLS), expected, atol=1e-6)
 
 
 def test_coefficients_maximise_the_likelihood():

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,9 +12,13 @@ from genesift.arrays import Flags, Integers
 from genesift.errors import GenesiftError
 from genesift.genes.columns import plain
 from genesift.loader.document import Document
+from genesift.loader.expression.covariates import covariate, split_kind
 from genesift.loader.table import Table, listed
+from genesift.model.parameters import TEXT, list_of
+from genesift.model.specs import Groups
+from genesift.wording import joined
 
-PATIENT = re.compile("(patient|donor|subject|individual)(id)?")
+PATIENT = re.compile("(patient|donor|subject|individual|participant)(id|no|number)?")
 FILE_ENDING = re.compile(
     r"(?i)([._]?(aligned|sortedbycoord|sorted|readspergene|htseq|counts?)|[._](quant|salmon|kallisto|rsem)"
     r"|\.(out|bam|sam|cel|gz|txt|tsv|csv|tab|sf|results|genes|isoforms))$"
@@ -27,12 +32,14 @@ REPLICATE = re.compile(r"(?i)[\s,;_.-]*\(?((biol(ogical)?[\s_.]*)?(rep(licate)?|
 class Design:
     """Which samples are compared, and which of them are cases.
 
-    `columns` are the positions of the compared samples in the matrix.
+    `columns` are the positions of the compared samples in the matrix. `patient_column` is where `patients` came from.
     """
 
     columns: Integers
     is_case: Flags
     patients: Integers | None
+    patient_column: str | None
+    covariates: pd.DataFrame
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,13 +84,14 @@ class Sheet:
         fields["sample without replicate"] = [REPLICATE.sub("", name) for name in fields.index]
         return cls(document.name, fields.loc[:, ~fields.columns.duplicated()], columns)
 
-    def design(self, case: str | None, control: str | None, group_column: str | None, paired: str | None) -> Design:
-        if not case or not control:
+    def design(self, asked: Groups) -> Design:
+        if asked.case in (None, "", ()) or asked.control in (None, "", ()):
             raise GenesiftError(f"Say which groups to compare, with ‹case› and ‹control›. {self._groups()}")
-        if _key(case) == _key(control):
-            raise GenesiftError(f"‹case› and ‹control› are both '{case}'.")
-        groups = self._group_field(case, control, group_column)
-        is_case, used = (groups == _key(case)).to_numpy(), groups.isin([_key(case), _key(control)]).to_numpy()
+        (cases, controls), paired = map(self._pooled, (asked.case, asked.control)), asked.paired
+        if both := [name for name in cases if _key(name) in map(_key, controls)]:
+            raise GenesiftError(f"‹case› and ‹control› are both '{both[0]}'.")
+        groups = self._group_field([*cases, *controls], asked.group_column)
+        is_case, used = groups.isin(map(_key, cases)).to_numpy(), (groups != "").to_numpy()
         if (absent := used & (self.columns < 0)).any():
             raise GenesiftError(
                 f"{self.name}: not in the matrix, or not just once: {listed(list(self.fields.index[absent].unique()))}."
@@ -91,12 +99,31 @@ class Sheet:
         # nf-core's sheets have a row for each lane. A sample's rows must agree in all that is used of them.
         facts = pd.DataFrame({"column": self.columns, "group": groups.to_numpy()})
         facts["patient"] = self._field(paired).astype(object).map(_key).to_numpy() if paired else ""
+        kinds = {str(self._field(name).name): kind for name, kind in map(split_kind, asked.covariate or ())}
+        texts = self.fields[list(kinds)].astype(object).map(_key)
+        facts["covariates"] = list(map(tuple, texts.to_numpy()))
         facts = facts[facts["column"].isin(self.columns[used])].drop_duplicates()
         if (twice := facts["column"].duplicated()).any():
             names = listed(list(self.fields.index[facts.index[twice]]))
-            raise GenesiftError(f"{self.name}: listed more than once, in different groups or patients: {names}.")
+            raise GenesiftError(
+                f"{self.name}: listed more than once, in different groups or patients or the like: {names}."
+            )
         rows = facts.sort_values("column").index.to_numpy()
-        return Design(self.columns[rows], is_case[rows], self._patients(paired, rows))
+        covariates = {
+            name: covariate(self.name, name, texts[name].iloc[rows], kind).array for name, kind in kinds.items()
+        }
+        column = paired or next((name for name in self.fields.columns if PATIENT.fullmatch(plain(name))), None)
+        patients = None if column is None else self._patients(column, rows, is_needed=bool(paired))
+        return Design(self.columns[rows], is_case[rows], patients, column, pd.DataFrame(covariates))
+
+    def _pooled(self, given: str | int | Sequence[str | int]) -> list[str]:
+        """The groups of one side. 'a,b' is two, unless a group has that very name."""
+        known = set(map(_key, self.fields.to_numpy(object).ravel()))
+        names = list(map(str, list_of(TEXT).read(given)))
+        parts = [[name] if _key(name) in known else [part.strip() for part in name.split(",")] for name in names]
+        return [
+            part for name, own in zip(names, parts, strict=True) for part in (own if _key(own[0]) in known else [name])
+        ]
 
     def _field(self, name: str) -> pd.Series:
         for column in self.fields.columns:
@@ -104,16 +131,15 @@ class Sheet:
                 return self.fields[column]
         raise GenesiftError(f"{self.name}: there is no column '{name}'. It has: {listed(list(self.fields.columns))}.")
 
-    def _group_field(self, case: str, control: str, chosen: str | None) -> pd.Series:
-        wanted = [_key(case), _key(control)]
+    def _group_field(self, groups: list[str], chosen: str | None) -> pd.Series:
+        wanted = list(map(_key, groups))
         fields = {chosen: self._field(chosen)} if chosen else {name: self.fields[name] for name in self.fields.columns}
         keyed = {name: values.astype(object).map(_key) for name, values in fields.items()}
         fitting = {name: keys.where(keys.isin(wanted), "") for name, keys in keyed.items() if set(wanted) <= set(keys)}
         if not fitting:
-            absent = [
-                group for group in (case, control) if not any(_key(group) in set(keys) for keys in keyed.values())
-            ]
-            problem = f"there is no group '{absent[0]}'" if absent else f"no column has both '{case}' and '{control}'"
+            absent = [group for group in groups if not any(_key(group) in set(keys) for keys in keyed.values())]
+            all_of_them = ("both " if len(groups) == 2 else "all of ") + joined([f"'{group}'" for group in groups])
+            problem = f"there is no group '{absent[0]}'" if absent else f"no column has {all_of_them}"
             raise GenesiftError(f"{self.name}: {problem}. {self._groups()}")
         if len(fitting) > 1:
             fitting.pop("sample without replicate", None)
@@ -130,14 +156,11 @@ class Sheet:
         ]
         return f"The groups are, by {'; by '.join(offers)}." if offers else "No column puts the samples into groups."
 
-    def _patients(self, paired: str | None, rows: Integers) -> Integers | None:
+    def _patients(self, column: str, rows: Integers, is_needed: bool) -> Integers | None:
         """Resampling keeps a patient's samples together, so patients count even where the test is not paired."""
-        column = paired or next((name for name in self.fields.columns if PATIENT.fullmatch(plain(name))), None)
-        if column is None:
-            return None
         patients = self._field(column).astype(object).map(_key).iloc[rows]
         if (blank := patients.isin(["", "na"])).any():
-            if not paired:
+            if not is_needed:
                 return None
             raise GenesiftError(f"{self.name}: no {column} is given for {listed(list(patients.index[blank]))}.")
         return np.asarray(pd.factorize(patients)[0], dtype=np.int64)

@@ -63,6 +63,7 @@ class MatchedCohort:
                 pairs,
                 patients=design.patients,
                 paired=self.study.paired,
+                covariates=self.study.covariates,
                 settings=settings,
                 advance=advance,
             )
@@ -70,4 +71,6 @@ class MatchedCohort:
             f"In {settings.rounds} rounds of DESeq2, {found.deg.sum():,} genes and {found.dee.nnz:,} of "
             f"{pairs.nnz:,} pairs were stably differential."
         )
-        return Cohort.of_measured(self.measured, found.table, found.expression, found.deg, found.dee), "DESeq2"
+        return Cohort.of_measured(
+            self.measured, found.table, found.expression, found.deg, found.dee
+        ), "paired " * self.study.paired + "DESeq2"

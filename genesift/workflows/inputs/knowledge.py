@@ -156,4 +156,5 @@ def _highest_tissues(levels: pd.DataFrame) -> Modules:
     values = levels.to_numpy()
     genes = np.flatnonzero(levels.max(axis=1) - levels.mean(axis=1) >= 1)
     highest = np.nanargmax(values[genes], axis=1)
-    return Modules(tuple(levels.columns), csr_array((np.ones(len(genes)), (highest, genes)), values.shape[::-1]))
+    names = tuple(column.partition(" ")[2] for column in levels.columns)  # Each starts with its number.
+    return Modules(names, csr_array((np.ones(len(genes)), (highest, genes)), values.shape[::-1]))

@@ -11,6 +11,7 @@ import pandas as pd
 
 from genesift.arrays import Floats, Integers
 from genesift.errors import GenesiftError
+from genesift.expression.design import covariate_terms
 from genesift.expression.relabelling import groups_stand_out
 from genesift.expression.scale import guess_scale
 from genesift.expression.transcripts import length_scaled_counts, sum_by_gene
@@ -27,8 +28,10 @@ from genesift.loader.expression.samples import Design, Sheet
 from genesift.loader.limits import MATRIX, SHEET
 from genesift.loader.soft import SIGNATURE
 from genesift.loader.table import listed
+from genesift.model.parameters import TEXT, list_of
 from genesift.model.specs import Samples, Scale
 from genesift.notes import Notes, advise
+from genesift.wording import counted, joined
 from genesift.workflows.inputs.gene_ids import as_given
 
 
@@ -46,6 +49,7 @@ class Study:
     scale: Scale | None
     inputs: dict[str, str]
     from_array: bool
+    covariates: Floats | None = None
 
     def __post_init__(self) -> None:
         if self.from_array and self.scale == "counts":
@@ -92,7 +96,9 @@ class Study:
 
     @property
     def groups_differ(self) -> bool:
-        return groups_stand_out(self.logged(), self.design.is_case, self.design.patients if self.paired else None)
+        return groups_stand_out(
+            self.logged(), self.design.is_case, self.design.patients if self.paired else None, self.covariates
+        )
 
     def tested(self, notes: Notes) -> Results:
         from genesift.expression.differential import differential_expression
@@ -103,7 +109,12 @@ class Study:
                 f"{self.matrix.name}: no values for {listed(np.array(self.matrix.samples)[empty].tolist())}."
             )
         found = differential_expression(
-            values, self.design.is_case, scale=self.scale, patients=patients, from_array=self.from_array
+            values,
+            self.design.is_case,
+            scale=self.scale,
+            patients=patients,
+            covariates=self.covariates,
+            from_array=self.from_array,
         )
         notes.add(f"Took the values as {found.scale}, and tested them with {found.test}.", *found.notes)
         if self.scale is None and not notes.quiet:
@@ -122,7 +133,7 @@ def read_study(expression: Any, options: Samples, notes: Notes) -> Study:
     if isinstance(expression, str | os.PathLike) and Path(expression).is_dir():
         files = count_files.samples_in(Path(expression))
         names = list(files)
-        design = _design(_sheet(sheet_file, names, None), options)
+        design = _sheet(sheet_file, names, None).design(options)
         compared = {names[column]: files[names[column]] for column in design.columns}
         matrix, known_scale = _read_folder(Path(expression), compared, options, notes)
         scale = scale or known_scale
@@ -130,22 +141,40 @@ def read_study(expression: Any, options: Samples, notes: Notes) -> Study:
         _refuse_array_options(options)
         matrix = _read_matrix(expression, options.gene_column)
         names = matrix.samples
-        design = _design(_sheet(sheet_file, names, matrix), options)
+        design = _sheet(sheet_file, names, matrix).design(options)
         matrix = matrix.of_samples(design.columns)
     notes.add(*matrix.notes)
     if left := np.delete(names, design.columns).tolist():
         notes.add(f"In neither group, and left out: {listed(left, 6)}.")
-    cases = np.count_nonzero(design.is_case)
-    notes.add(f"Comparing {cases} '{options.case}' with {len(design.is_case) - cases} '{options.control}' samples.")
+    _tell_of(design, options, notes)
     inputs = {matrix.name: matrix.sha256} | ({f"{sheet_file.name} (samples)": sheet_file.sha256} if sheet_file else {})
     for chip_file in (existing_file(file) for file in (options.cdf, options.probes) if file):
         inputs[f"{chip_file} (chip)"] = Document.of(chip_file).sha256
-    return Study(matrix, design, bool(options.paired), scale, inputs, matrix.has_probes)
+    patients, covariates = design.patients if options.paired else None, None
+    if not design.covariates.empty:
+        covariates = covariate_terms(design.covariates, design.is_case, patients, options.paired or "")
+    return Study(matrix, design, bool(options.paired), scale, inputs, matrix.has_probes, covariates)
 
 
-def _design(sheet: Sheet, options: Samples) -> Design:
-    case, control = (None if group is None else str(group) for group in (options.case, options.control))
-    return sheet.design(case, control, options.group_column, options.paired)
+def _tell_of(design: Design, options: Samples, notes: Notes) -> None:
+    cases = np.count_nonzero(design.is_case)
+    case, control = (
+        " or ".join(f"'{name}'" for name in list_of(TEXT).read(side)) for side in (options.case, options.control)
+    )
+    notes.add(f"Comparing {cases} {case} with {len(design.is_case) - cases} {control} samples.")
+    kinds = {
+        name: "a number" if column.dtype.kind == "f" else f"a factor of {column.nunique():,} levels"
+        for name, column in design.covariates.items()
+    }
+    if kinds:
+        notes.add(f"The test was adjusted for {joined([f'{name} ({kind})' for name, kind in kinds.items()])}.")
+    is_unused = not options.paired and design.patient_column not in kinds
+    if is_unused and design.patients is not None and (repeated := int((np.bincount(design.patients) > 1).sum())):
+        notes.add(
+            f"The column '{design.patient_column}' gives {counted(repeated, 'patient')} several samples, and the test "
+            "is not paired: it takes all samples as independent."
+        )
+        advise(f"If a patient has samples in both groups, add ‹paired={design.patient_column}›.")
 
 
 def _sheet(document: Document | None, samples: list[str], matrix: Matrix | None) -> Sheet:
