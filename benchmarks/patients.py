@@ -31,7 +31,7 @@ def cases_of(data: Path) -> dict[str, Path]:
 
 def solved_patients(db: Genesift, data: Path, **options: object) -> pd.DataFrame:
     genes, solved = read_solved(db, PatientsRequest(**cases_of(data), **options))
-    ids = Hpo.of(db.snapshot()).vocabulary.terms["id"].to_numpy()
+    ids = Hpo.of(db.pulled()).vocabulary.terms["id"].to_numpy()
     terms = {name: [ids[getattr(each, name)].tolist() for each in solved.patients] for name in ("observed", "excluded")}
     about = {"position": solved.genes, "gene": genes.symbols[solved.genes], "patient": solved.patients}
     return pd.DataFrame(about | terms | {"known": solved.model.diseases.has_disease[solved.genes]})
@@ -92,7 +92,7 @@ def together(db: Genesift, data: Path, patients: pd.DataFrame, **options: object
             trials["expression and random terms"] = expression | {"phenotype": terms}
         return {name: rank_of(case["gene"], species="human", **evidence) for name, evidence in trials.items()}
 
-    genes = db.snapshot().genes(9606)
+    genes = db.pulled().genes(9606)
     coding = genes.symbols[genes.is_coding]
     real = manifest.merge(one_each, on="gene").set_index("id")
     found = {name: ranks(case, pd.read_csv(tables[name], sep="\t"), False) for name, case in real.iterrows()}
@@ -116,7 +116,7 @@ if __name__ == "__main__":
         print(db.fit_on_patients(**cases_of(data)))
         show("Patients", db.benchmark_patients(**cases_of(data), cross_validate=True).summary)
         patients = solved_patients(db, data)
-        peers = Peers(Hpo.of(db.snapshot()), data / HPO[0][1], Path(folder))
+        peers = Peers(Hpo.of(db.pulled()), data / HPO[0][1], Path(folder))
         peers_accuracy(peers, patients)
         together(db, data, patients)
         speed(db, peers, patients)

@@ -46,7 +46,7 @@ def loading(db: Genesift, data: Path, edges: pd.DataFrame) -> None:
 
 def pulling(db: Genesift) -> None:
     def ours() -> float:
-        snapshot = db.snapshot(refresh=True)
+        snapshot = db.pulled(refresh=True)
         snapshot.genes(9606)
         return seconds(lambda: snapshot.network(snapshot.ready("network", 9606)[0]))
 

@@ -23,6 +23,7 @@ def connect(
     database: str | None = None,
     home: str | os.PathLike[str] | None = None,
     demo: bool = False,
+    snapshot: str | os.PathLike[str] | None = None,
 ) -> "Genesift":
     """Open a database: the server at `uri` or `NEO4J_URI`, or else the local one, which starts when needed.
 
@@ -34,10 +35,12 @@ def connect(
         Moves the local data, as `GENESIFT_HOME` does.
     demo : bool
         Open the demo's own local database.
+    snapshot : path, optional
+        Rank from a file that `Genesift.snapshot` wrote, with no server. Runs are then not stored.
     """
     from genesift.database import Genesift
 
-    return Genesift.open(uri, username, password, database, home, demo)
+    return Genesift.open(uri, username, password, database, home, demo, snapshot)
 
 
 if not TYPE_CHECKING:

@@ -4,6 +4,7 @@ Each method checks its arguments and calls a workflow, which it imports only the
 """
 
 from collections.abc import Mapping, Sequence
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
@@ -31,8 +32,8 @@ Flag: TypeAlias = Annotated[bool, FLAG]
 Count: TypeAlias = Annotated[int, COUNT]
 FilePath: TypeAlias = Annotated[specs.FilePath, PATH]
 Species: TypeAlias = Annotated[str | int | None, TEXT]
-RUN = or_else(TEXT, "a run's name or a Ranking", lambda value: isinstance(value, Ranking))
-AnyRun: TypeAlias = Annotated[str | Ranking | None, RUN]
+RUN = or_else(TEXT, "a run's name or file, or a Ranking", lambda value: isinstance(value, Ranking | PathLike))
+AnyRun: TypeAlias = Annotated[specs.FilePath | Ranking | None, RUN]
 
 
 class Genesift(Session):
@@ -227,12 +228,12 @@ class Genesift(Session):
 
     @checked
     def run(self, name: AnyRun = None) -> Ranking:
-        """Open a stored run.
+        """Open a stored run, or one that `export` saved.
 
         Parameters
         ----------
-        name : str, optional
-            By default the newest.
+        name : str or path, optional
+            Its name, or its file. By default the newest.
         """
         from genesift.workflows.explain.runs import open_run
 
@@ -258,7 +259,11 @@ class Genesift(Session):
 
     @checked
     def compare_runs(
-        self, first: Annotated[str | Ranking, RUN], second: Annotated[str | Ranking, RUN], *, top: Count = 20
+        self,
+        first: Annotated[specs.FilePath | Ranking, RUN],
+        second: Annotated[specs.FilePath | Ranking, RUN],
+        *,
+        top: Count = 20,
     ) -> Answer:
         """Show how well two runs agree.
 
@@ -276,6 +281,28 @@ class Genesift(Session):
         from genesift.workflows.explain.runs import compare_runs
 
         return compare_runs(self, self.run(first), self.run(second), top)
+
+    @checked
+    def store_run(
+        self,
+        run: Annotated[specs.FilePath | Ranking, RUN],
+        *,
+        name: Annotated[str | None, specs.NAME] = None,
+        replace_run: Flag = False,
+    ) -> Ranking:
+        """Store a run that was saved, or ranked without being stored.
+
+        Parameters
+        ----------
+        run : path or Ranking
+        name : str, optional
+            By default its own.
+        replace_run : bool
+            Replace another run of that name.
+        """
+        from genesift.workflows.rank.storing import store_later
+
+        return store_later(self, self.run(run), name, replace_run)
 
     @checked
     def delete_run(self, name: Text) -> None:
@@ -332,12 +359,12 @@ class Genesift(Session):
 
     @checked
     def export(self, out: FilePath, run: AnyRun = None, *, top: Count = 100, overwrite: Flag = False) -> Path:
-        """Write a run as a table, or its subnetwork for Cytoscape.
+        """Write a run as a table, as a subnetwork for Cytoscape, or whole.
 
         Parameters
         ----------
         out : path
-            Its ending chooses the format: .tsv, .csv, .xlsx or .graphml.
+            Its ending chooses the format: .tsv, .csv, .xlsx, .graphml or, for the whole run, .run.
         run : str or Ranking, optional
             By default the newest.
         top : int
@@ -508,6 +535,20 @@ class Genesift(Session):
         from genesift.workflows.benchmark.patients import fit_on_patients
 
         return fit_on_patients(self, request)
+
+    @checked
+    def snapshot(self, file: FilePath, *, replace: Flag = False) -> Path:
+        """Write all that rankings need to one read-only file, for `connect(snapshot=file)`.
+
+        Parameters
+        ----------
+        file : path
+        replace : bool
+            Overwrite the file if it exists.
+        """
+        from genesift.workflows.administer.snapshots import snapshot
+
+        return snapshot(self, file, replace)
 
     @checked
     def backup(self, file: FilePath, *, replace: Flag = False) -> Path:

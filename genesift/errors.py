@@ -38,3 +38,11 @@ class Message:
 
 class GenesiftError(Message, Exception):
     """Bad input or a failed precondition. The message names the cause and what to do about it."""
+
+
+class GraphChanged(GenesiftError):
+    """Someone wrote to the graph in the middle of a pull, which may therefore hold part of the old and the new."""
+
+
+class Premature(GenesiftError):
+    """A file cannot be loaded as things stand, though nothing need be wrong with it."""

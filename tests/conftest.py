@@ -123,14 +123,14 @@ def holding(neo4j):
 
     def state():
         size = neo4j.query("RETURN COUNT { () } AS nodes, COUNT { ()-->() } AS links").iloc[0].tolist()
-        return {source.id for source in neo4j.snapshot().sources}, set(neo4j.runs()["name"]), size
+        return {source.id for source in neo4j.pulled().sources}, set(neo4j.runs()["name"]), size
 
     def hold(fill):
         if fill.__name__ in left and left[fill.__name__][0] <= state()[0]:
             sources, runs, _ = left[fill.__name__]
             for name in state()[1] - runs:
                 neo4j.delete_run(name)
-            for source in (source for source in neo4j.snapshot().sources[::-1] if source.id not in sources):
+            for source in (source for source in neo4j.pulled().sources[::-1] if source.id not in sources):
                 neo4j.remove_source(source.name, kind=source.kind, species=source.species)
         if left.get(fill.__name__) != state():
             fill(emptied(neo4j))

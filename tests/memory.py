@@ -33,7 +33,7 @@ class InMemory(Genesift):
         ready = replace(change, source=replace(change.source, state="ready"))
         return InMemory(self.home, planner, [*self.changes, ready])
 
-    def snapshot(self, refresh=False):
+    def pulled(self, refresh=False):
         return self.held
 
     def was_given(self, sha256):

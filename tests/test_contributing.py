@@ -70,7 +70,7 @@ def test_a_new_kind(toy, python, extended, write):
     assert ["Complex"] in toy.query("SHOW CONSTRAINTS")["labelsOrTypes"].tolist()
     extended("load", "complexes", write("complex,subunit\nring,GAMMA\nring,OLD1\n"), "--name", "corum", "--replace")
     assert sorted(toy.query(subunits)["pair"]) == ["ring ALPHA", "ring GAMMA"]
-    pull = "import genesift; s = genesift.connect().snapshot(); print(s.gene_sets(s.sources[-1]).membership.indices)"
+    pull = "import genesift; s = genesift.connect().pulled(); print(s.gene_sets(s.sources[-1]).membership.indices)"
     assert python("-c", pull) == "[0 2]\n"
     extended("sources", "remove", "corum")
     assert one(toy, "RETURN COUNT { (:Complex) }") == 0

@@ -4,6 +4,7 @@ import gc
 import logging
 import os
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -16,7 +17,7 @@ from genesift.errors import GenesiftError, Message
 from genesift.notes import log, printable
 
 app = App("Tells a geneticist which genes to follow up. Start with `genesift demo`.")
-for commands in (rank.top_level, knowledge.app, results.app):
+for commands in (rank.top_level, knowledge.app, results.app, database.top_level):
     app.add_typer(commands)
 app.add_typer(rank.app, name="rank")
 app.add_typer(knowledge.sources_app, name="sources")
@@ -34,11 +35,14 @@ def _print_version(asked: bool) -> None:
 @app.callback()
 def _options(
     demo: Annotated[bool, typer.Option("--demo", help="Use the demo's database.")] = False,
+    snapshot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Rank from this snapshot, with no server.", show_default=False)
+    ] = None,
     version: Annotated[
         bool, typer.Option("--version", is_eager=True, callback=_print_version, help="Show the version.")
     ] = False,
 ) -> None:
-    state.demo = demo
+    state.demo, state.snapshot = demo, snapshot
 
 
 class _Stderr(logging.Handler):

@@ -10,7 +10,7 @@ from genesift.cli import context as option
 from genesift.cli.commands import App, assignments
 from genesift.cli.context import state, text
 from genesift.cli.outputs import Outputs, Overwrite
-from genesift.cli.printing import save, show
+from genesift.cli.printing import save_table, show
 from genesift.errors import GenesiftError
 from genesift.notes import log
 
@@ -59,8 +59,8 @@ def knockouts(
     varying = [name for name in ("parameters", "network", "preprocess") if result.summary[name].nunique() > 1]
     show(result.summary[[*SHOWN, *SHOWN_IF_PIPED, *varying]], piped_only=SHOWN_IF_PIPED)
     if out and ranks and curves:
-        save(result.summary, out)
-        save(result.ranks, ranks)
+        save_table(result.summary, out)
+        save_table(result.ranks, ranks)
         write_text(curves, render_roc(result.roc, result.summary))
         log.info("Wrote the ROC curves to %s", curves)
 
@@ -87,7 +87,7 @@ def diseases(
     table = state.db.benchmark_diseases(manifest, **options)
     show(table)
     if out:
-        save(table, out)
+        save_table(table, out)
 
 
 @app.command_for("LaterGenesRequest")
@@ -144,5 +144,5 @@ def _fit_or_show(
     result = measure()
     show(result.summary, piped_only=("control", *result.summary.filter(regex="_(low|high)$")))
     if out and ranks:
-        save(result.summary, out)
-        save(result.ranks, ranks)
+        save_table(result.summary, out)
+        save_table(result.ranks, ranks)

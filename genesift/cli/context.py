@@ -15,11 +15,12 @@ if TYPE_CHECKING:
 @dataclass
 class State:
     demo: bool = False
+    snapshot: Path | None = None
     _db: "Genesift | None" = None
 
     @property
     def db(self) -> "Genesift":
-        self._db = self._db or genesift.connect(demo=self.demo)
+        self._db = self._db or genesift.connect(demo=self.demo, snapshot=self.snapshot)
         return self._db
 
     def close(self) -> None:

@@ -1,4 +1,4 @@
-"""`db`: the server. Starting, stopping and status import nothing heavy."""
+"""`db`, the server, and `snapshot`. Starting, stopping and status import nothing heavy."""
 
 import os
 import sys
@@ -15,6 +15,13 @@ if TYPE_CHECKING:
     from genesift.server.local import LocalServer
 
 app = App("Start, stop, browse, back up and restore the local Neo4j.")
+top_level = App()
+
+
+@top_level.command()
+def snapshot(file: Path, replace: Annotated[bool, Option("--replace", help="Overwrite the file.")] = False) -> None:
+    """Write all that rankings need to one file, for jobs on a cluster: `genesift --snapshot FILE rank ...`."""
+    print(f"Wrote {state.db.snapshot(file, replace=replace)}")
 
 
 @app.command()
@@ -40,6 +47,8 @@ def status() -> None:
         print(f"Neo4j is running (pid {process.pid})")
         print(f"  Bolt      {server.ports.uri}\n  Browser   {server.ports.browser_url}")
         print(f"  User      neo4j\n  Password  in {server.password_file}")
+    elif host := server.other_host():
+        print(f"Neo4j is running on the host {host}")
     else:
         print(f"Neo4j is stopped. Its data is in {server.folder}")
 
@@ -89,6 +98,8 @@ def _server() -> "LocalServer":
     from genesift.folders import home_folder
     from genesift.server.local import LocalServer
 
+    if state.snapshot:
+        raise GenesiftError("A snapshot has no server. Leave --snapshot out.")
     if _is_remote():
         raise GenesiftError(
             "This works on the local server only, and NEO4J_URI names another. Use that server's own tools."

@@ -9,7 +9,7 @@ from genesift.cli import context as option
 from genesift.cli.commands import App
 from genesift.cli.context import state, text
 from genesift.cli.outputs import Outputs, Overwrite
-from genesift.cli.printing import save, say, show, show_answer
+from genesift.cli.printing import save_table, say, show, show_answer
 from genesift.errors import GenesiftError
 from genesift.model.kinds import KINDS
 from genesift.notes import log
@@ -50,7 +50,7 @@ def load(
     loaded = state.db.load(kind, file, **context.obj)
     say(loaded)
     if dropped and loaded.changed:
-        save(loaded.dropped, dropped)
+        save_table(loaded.dropped, dropped)
     elif dropped:
         log.info("Add --replace to read it again and write the dropped rows.")
 
@@ -86,7 +86,7 @@ def ids(
     """Show each id's gene, how it matched, and whether it is in the network."""
     out = Outputs(overwrite, [file]).table(out, "a table of `ids`", "id", "gene", "match")
     table = state.db.ids(file, species=species, network=network)
-    save(table, out) if out else show(table)
+    save_table(table, out) if out else show(table)
     log.info("%s", "; ".join(f"{how}: {count:,}" for how, count in table["match"].value_counts().items()))
 
 

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from genesift.cli.context import state
+from genesift.cli.context import state, text
 
 if TYPE_CHECKING:
     from genesift.report.destinations import Content
 
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace a file that is not an earlier output of this kind.")]
+Save = Annotated[Path | None, text("Write the whole run, as NAME.run; for several runs, a folder.", "FILE")]
 
 
 @dataclass
@@ -39,7 +40,11 @@ class Outputs:
 
         return self.file(path, table_of(name, columns))
 
-    def ranking(self, path: Path | None) -> Path | None:
-        from genesift.report.destinations import RANKING
+    def ranking(self, table: Path | None, run: Path | None) -> tuple[Path | None, Path | None]:
+        """For a ranking's table, and for the whole run."""
+        from genesift.report.destinations import RANKING, SAVED_RUN
 
-        return self.file(path, RANKING, state.db.was_given)
+        return self.file(table, RANKING, state.db.was_given), self.file(run, SAVED_RUN)
+
+    def in_folders(self, tables: Path | None, runs: Path | None, stem: str) -> tuple[Path | None, Path | None]:
+        return self.ranking(tables and tables / f"{stem}.ranks.tsv", runs and runs / f"{stem}.run")

@@ -86,7 +86,7 @@ def show_answer(answer: "Answer") -> None:
         show(table, title)
 
 
-def save(table: "pd.DataFrame", out: Path) -> None:
+def save_table(table: "pd.DataFrame", out: Path) -> None:
     from genesift.report.files import write_table
 
     write_table(out, table)

@@ -9,8 +9,8 @@ from typer import Argument, Context, Option
 from genesift.cli import context as option
 from genesift.cli.commands import App, assignments
 from genesift.cli.context import state, text
-from genesift.cli.outputs import Outputs, Overwrite
-from genesift.cli.printing import save, show, show_genes
+from genesift.cli.outputs import Outputs, Overwrite, Save
+from genesift.cli.printing import save_table, show, show_genes
 from genesift.errors import GenesiftError
 from genesift.notes import log
 
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 app = App("Rank genes: from all the evidence at hand, or by one family of methods.")
 top_level = App()
+Folders = tuple[Path | None, Path | None]
+"""Those for the tables and for the saved runs."""
 
 
 @top_level.command()
@@ -46,6 +48,7 @@ def genes(
     out: Annotated[
         Path | None, text("Write every ranked gene: .tsv, .csv or .xlsx; for a folder of patients, a folder.", "FILE")
     ] = None,
+    save: Save = None,
     top: option.Top = 20,
     overwrite: Overwrite = False,
 ) -> None:
@@ -55,17 +58,17 @@ def genes(
     options = context.obj
     outputs = Outputs(overwrite, list(options.values()))
     if (files := patient_files(options.get("phenotype", []))) is None:
-        out = outputs.ranking(out)
-        _finish(state.db.rank_genes(**options), out, top)
+        chosen = outputs.ranking(out, save)
+        _finish(state.db.rank_genes(**options), *chosen, top)
     else:
-        _rank_patients(files, options, outputs, out, top)
+        _rank_patients(files, options, outputs, (out, save), top)
 
 
-def _rank_patients(files: list[Path], options: dict[str, Any], outputs: Outputs, folder: Path | None, top: int) -> None:
+def _rank_patients(files: list[Path], options: dict[str, Any], outputs: Outputs, folders: Folders, top: int) -> None:
     """A run for each phenopacket. One that cannot be ranked does not stop the others."""
     import pandas as pd
 
-    _make_folder(folder)
+    _make(folders)
     del options["phenotype"]
     name, best, failed, taken = options.pop("name", None), [], [], set[str]()
     for number, file in enumerate(files, 1):
@@ -77,7 +80,7 @@ def _rank_patients(files: list[Path], options: dict[str, Any], outputs: Outputs,
             failed.append(error)
             continue
         label = file.name.removesuffix(".gz")[: -len(".json")]
-        kept = _kept(ranking, outputs.ranking(folder and folder / _file_name([label], taken)))
+        kept = _kept(ranking, *outputs.in_folders(*folders, _stem([label], taken)))
         best.append(kept.top(top).assign(patient=label, **({"run": ranking.name} if ranking.name else {})))
         options["refresh"] = False
     if best:
@@ -88,10 +91,10 @@ def _rank_patients(files: list[Path], options: dict[str, Any], outputs: Outputs,
         )
 
 
-def _make_folder(folder: Path | None) -> None:
+def _make(folders: Folders) -> None:
     from genesift.report.destinations import check_writable
 
-    if folder:
+    for folder in filter(None, folders):
         folder.mkdir(exist_ok=True)
         check_writable(folder / "ranks.tsv")
 
@@ -106,6 +109,7 @@ def network(
     out: Annotated[
         Path | None, text("Write every ranked gene: .tsv, .csv or .xlsx; for several runs, a folder.", "FILE")
     ] = None,
+    save: Save = None,
     top: option.Top = 20,
     parameters: option.Parameters = None,
     overwrite: Overwrite = False,
@@ -116,18 +120,18 @@ def network(
         raise GenesiftError("Put a region that has spaces in quotes: --region 'chr17 34817422 36243028'.")
     outputs, contrasts = Outputs(overwrite, [*tables, *options.values()]), context.obj.get("contrast", [])
     if len(tables) > 1 or len(contrasts) > 1 or [name.lower() for name in contrasts] == ["all"]:
-        _rank_several(tables, options, outputs, out, top)
+        _rank_several(tables, options, outputs, (out, save), top)
         return
-    out = outputs.ranking(out)
+    chosen = outputs.ranking(out, save)
     options |= {"contrast": contrasts[0]} if contrasts else {}
-    _finish(state.db.rank_network(next(iter(tables), None), **options), out, top)
+    _finish(state.db.rank_network(next(iter(tables), None), **options), *chosen, top)
 
 
-def _rank_several(tables: list[Path], options: dict[str, Any], outputs: Outputs, folder: Path | None, top: int) -> None:
-    """A run for each table and contrast. The folder gets a file for each."""
+def _rank_several(tables: list[Path], options: dict[str, Any], outputs: Outputs, folders: Folders, top: int) -> None:
+    """A run for each table and contrast. Each folder gets a file for each."""
     import pandas as pd
 
-    _make_folder(folder)
+    _make(folders)
     name, contrasts = options.pop("name", None), options.pop("contrast", [])
     best, taken = [], set[str]()
     for label, path in _labelled(tables).items() or [("", None)]:
@@ -137,8 +141,8 @@ def _rank_several(tables: list[Path], options: dict[str, Any], outputs: Outputs,
             about = ({"table": label} if len(tables) > 1 else {}) | (
                 {"contrast": ranking.contrast} if contrasts else {}
             )
-            file = folder and folder / _file_name([label, about.get("contrast")], taken)
-            best.append(_kept(ranking, outputs.ranking(file)).top(top).assign(**about))
+            chosen = outputs.in_folders(*folders, _stem([label, about.get("contrast")], taken))
+            best.append(_kept(ranking, *chosen).top(top).assign(**about))
         options["refresh"] = False
     show_genes(pd.concat(best))
 
@@ -149,6 +153,7 @@ def modules(
     out: option.Out = None,
     modules_out: Annotated[Path | None, text("Write the ranking of the modules.", "FILE")] = None,
     members_out: Annotated[Path | None, text("Write each module's ranking of its genes.", "FILE")] = None,
+    save: Save = None,
     top: option.Top = 20,
     parameters: option.Parameters = None,
     overwrite: Overwrite = False,
@@ -156,14 +161,14 @@ def modules(
     """Find new genes from a disease's known ones, with or without a case and control cohort."""
     options = assignments(parameters, onto=context.obj)
     outputs = Outputs(overwrite, list(options.values()))
-    out = outputs.ranking(out)
+    chosen = outputs.ranking(out, save)
     modules_out = outputs.table(modules_out, "a ranking of modules", "module", "rank")
     members_out = outputs.table(members_out, "a table of modules' genes", "module", "gene")
     ranking = state.db.rank_modules(**options)
     for file, rows in ((modules_out, ranking.modules.drop(columns="id")), (members_out, ranking.members)):
         if file:
-            save(rows, file)
-    _finish(ranking, out, top)
+            save_table(rows, file)
+    _finish(ranking, *chosen, top)
 
 
 @top_level.command_for("DifferentialRequest")
@@ -173,20 +178,24 @@ def differential(context: Context, out: option.Out = None, overwrite: Overwrite 
         out, "a table of `differential`", "gene", "log2fc", "pvalue", "padj", "statistic", "mean"
     )
     table = state.db.differential(**context.obj)
-    save(table, out) if out else show(table)
+    save_table(table, out) if out else show(table)
 
 
-def _finish(ranking: "Ranking", out: Path | None, top: int) -> None:
+def _finish(ranking: "Ranking", out: Path | None, save: Path | None, top: int) -> None:
     from genesift.report.destinations import is_stdout
 
-    _kept(ranking, out)
+    _kept(ranking, out, save)
     if not (out and is_stdout(out)):
         show_genes(ranking.top(top))
 
 
-def _kept(ranking: "Ranking", out: Path | None) -> "Ranking":
+def _kept(ranking: "Ranking", out: Path | None, save: Path | None) -> "Ranking":
     if out:
-        save(ranking.table, out)
+        save_table(ranking.table, out)
+    if save:
+        log.info("Saved the run as %s", state.db.export(save, ranking, overwrite=True))
+    elif not state.db.has_graph:
+        log.info("A snapshot stores no runs. To explain this one or to store it later, add --save NAME.run.")
     log.info("%s", ranking.title)
     return ranking
 
@@ -200,7 +209,7 @@ def _labelled(tables: list[Path]) -> dict[str, Path]:
     return labelled
 
 
-def _file_name(parts: list[str | None], taken: set[str]) -> str:
+def _stem(parts: list[str | None], taken: set[str]) -> str:
     """A contrast's name may hold anything, such as a slash, so it is made safe, and then unique."""
     stem = ".".join(
         re.sub(r'[\s/\\:*?"<>|]+', "_", part) if place else part for place, part in enumerate(parts) if part
@@ -208,4 +217,4 @@ def _file_name(parts: list[str | None], taken: set[str]) -> str:
     while stem.casefold() in taken:
         stem += "_"
     taken.add(stem.casefold())
-    return f"{stem}.ranks.tsv"
+    return stem

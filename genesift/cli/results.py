@@ -9,19 +9,19 @@ from genesift.cli import context as option
 from genesift.cli.commands import App, as_json, assignments
 from genesift.cli.context import state, text
 from genesift.cli.outputs import Outputs, Overwrite
-from genesift.cli.printing import save, say, show, show_answer
+from genesift.cli.printing import save_table, say, show, show_answer
 from genesift.notes import log
 
 app = App()
-runs_app = App("List the stored runs; show, compare or delete them.", no_args_is_help=False)
+runs_app = App("List the stored runs; show, compare, store or delete them.", no_args_is_help=False)
 
-Run = Annotated[str | None, Argument(help="Default: the newest run.", show_default=False)]
+Run = Annotated[str | None, Argument(help="Its name, or its file. Default: the newest run.", show_default=False)]
 
 
 @app.command()
 def explain(
     gene: str,
-    run: Annotated[str | None, text("Default: the newest run.", "RUN")] = None,
+    run: Annotated[str | None, text("Its name, or its file. Default: the newest run.", "RUN")] = None,
     top: option.Top = 10,
 ) -> None:
     """Show why a gene ranks where it does, or why it was not ranked."""
@@ -42,11 +42,11 @@ def report(
 @app.command()
 def export(
     run: Run = None,
-    out: Annotated[Path | None, text(".tsv, .csv, .xlsx or, for Cytoscape, .graphml. Default: stdout.", "FILE")] = None,
+    out: Annotated[Path | None, text(".tsv, .csv, .xlsx, .graphml or .run. Default: stdout.", "FILE")] = None,
     top: Annotated[int, Option(min=1, metavar="N", help="How many genes the GraphML holds.")] = 100,
     overwrite: Overwrite = False,
 ) -> None:
-    """Write a run as a table, or its subnetwork as GraphML."""
+    """Write a run as a table, as a subnetwork for Cytoscape, or whole."""
     if out:
         log.info("Wrote %s", state.db.export(out, run, top=top, overwrite=overwrite))
     else:
@@ -75,7 +75,7 @@ def query(
         # The library knows the types of its queries' parameters, and other Cypher does not.
         values = {name: value if is_name(cypher) else as_json(value) for name, value in assignments(parameters).items()}
         table = state.db.query(cypher, values, write=write)
-        save(table, out) if out else show(table)
+        save_table(table, out) if out else show(table)
 
 
 @runs_app.callback(invoke_without_command=True)
@@ -94,6 +94,16 @@ def show_run(run: Run = None) -> None:
 def compare(first: str, second: str, top: option.Top = 20) -> None:
     """How well two runs agree, and their best genes side by side."""
     show_answer(state.db.compare_runs(first, second, top=top))
+
+
+@runs_app.command()
+def store(
+    files: Annotated[list[Path], Argument(metavar="FILE.run...")],
+    replace: Annotated[bool, Option("--replace", help="Replace another run of the same name.")] = False,
+) -> None:
+    """Store runs that were saved with --save, such as those of a cluster's jobs."""
+    for file in files:
+        say(f"Stored {file} as run {state.db.store_run(file, replace_run=replace).name}")
 
 
 @runs_app.command()

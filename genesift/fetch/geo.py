@@ -1,20 +1,46 @@
-"""GEO's series matrices and platform annotations, by accession."""
+"""GEO's series, their counts and their platforms, by accession."""
 
 import re
 from pathlib import Path
 from typing import Any
 
 from genesift.errors import GenesiftError
-from genesift.fetch.download import NotFound, download
+from genesift.fetch.download import NotFound, discard, download
+from genesift.loader.document import Document, starts_with
+from genesift.loader.expression.geo import Series
+from genesift.loader.limits import MATRIX
+from genesift.loader.soft import Soft
+from genesift.model.species import HUMAN, MOUSE
 
 GEO = "https://ftp.ncbi.nlm.nih.gov/geo"
+PAGES = "https://www.ncbi.nlm.nih.gov/geo"
+COUNTED_ON = {HUMAN: "GRCh38.p13", MOUSE: "GRCm39"}
 SERIES = re.compile(r"(GSE\d{1,9})(-GPL\d{1,9})?", re.IGNORECASE)
 
 
 def local_copy(expression: Any) -> Any:
-    """The file of a series that is given by its accession. Anything else passes through."""
+    """The files of a series that is given by its accession. Anything else passes through."""
     is_accession = isinstance(expression, str) and SERIES.fullmatch(expression) and not Path(expression).exists()
-    return _download_series(expression) if is_accession else expression
+    if not is_accession:
+        return expression
+    soft = Soft.read(Document.of(_download_series(expression), MATRIX))
+    has_values = len(soft.records[0].table) > 1
+    return Series(soft, None if has_values else _download_counts(expression.upper().partition("-")[0], soft.taxon))
+
+
+def _download_counts(series: str, taxon: int | None) -> Path | None:
+    """NCBI counts the reads of most human RNA-seq series itself, and of some of mouse."""
+    if taxon not in COUNTED_ON:
+        return None
+    file = f"{series}_raw_counts_{COUNTED_ON[taxon]}_NCBI.tsv.gz"
+    try:
+        path = download(f"{PAGES}/download/?type=rnaseq_counts&acc={series}&format=file&file={file}", name=file)
+    except NotFound:
+        return None
+    if starts_with(path, b"\x1f\x8b"):
+        return path
+    discard(path)  # A web page came in its place.
+    return None
 
 
 def _download_series(accession: str) -> Path:
@@ -32,7 +58,11 @@ def _download_series(accession: str) -> Path:
 
 
 def download_platform(platform: str) -> Path:
-    return download(f"{GEO}/platforms/{_bucket(platform)}/{platform}/annot/{platform}.annot.gz")
+    """NCBI's annotation or, as GEOquery does where there is none, the submitter's own table."""
+    try:
+        return download(f"{GEO}/platforms/{_bucket(platform)}/{platform}/annot/{platform}.annot.gz")
+    except NotFound:
+        return download(f"{PAGES}/query/acc.cgi?targ=self&acc={platform}&form=text&view=full", name=f"{platform}.soft")
 
 
 def _bucket(accession: str) -> str:

@@ -2,12 +2,11 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from datetime import date
 
 from genesift.model.source import SourceKey
 from genesift.model.species import HUMAN, MOUSE, SPECIES
 
-STRING, BIOGRID, MSIGDB, ENSEMBL = "12.0", "5.0.263", "2026.1", "113"
+STRING, BIOGRID, MSIGDB, ENSEMBL = "12.5", "5.0.263", "2026.1", "113"
 CC_BY, FREE = "CC BY 4.0", "no restriction"
 HPO_TERMS = "free if cited with its version, and not altered"
 
@@ -51,7 +50,7 @@ def provided_for(taxon: int, loaded: Collection[int] = ()) -> list[Provided]:
     latin = SPECIES[taxon].latin if taxon in SPECIES else ""
 
     def add(name: str, kind: str, url: str, terms: str, version: str | None = None, default: bool = False) -> None:
-        found.append(Provided(name, kind, taxon, url, version or f"as of {date.today()}", terms, default))
+        found.append(Provided(name, kind, taxon, url, version, terms, default))
 
     if taxon in NCBI_GROUPS:
         add(

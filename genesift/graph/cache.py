@@ -1,6 +1,6 @@
 """Pulled subgraphs and prepared kernels, kept in the user's private folder between commands.
 
-A file is a stamp, a checksum, and MessagePack in which arrays are raw numbers and tables are in Arrow's format.
+A file is two stamps, a checksum, and MessagePack in which arrays are raw numbers and tables are in Arrow's format.
 It names no class of ours, and reading it runs no code.
 """
 
@@ -11,7 +11,7 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import msgspec
 import numpy as np
@@ -23,34 +23,47 @@ from genesift import __version__
 from genesift.folders import private_folder, write_atomically
 
 T = TypeVar("T")
+Basis: TypeAlias = Callable[[], object]
+"""Gives all that a value is worked out from."""
 
 # Raise this when a cached value changes its meaning and keeps its fields.
-LAYOUT = 3
+LAYOUT = 4
+BUILD = LAYOUT, __version__
 # Beyond this many bytes in a folder, the files that were used longest ago are deleted.
 FOLDER_LIMIT = 2**30
 # Our codes for MessagePack's extension types.
 ARRAY, SPARSE, TABLE, FRAME = 1, 2, 3, 4
 
 
-def cached(folder: Path, key: object, version: str, kind: type[T], compute: Callable[[], T]) -> T:
+def cached(
+    folder: Path, key: object, version: str, kind: type[T], compute: Callable[[], T], basis: Basis | None = None
+) -> T:
     """What the folder holds for this key at this version, or else the computed value, which replaces it.
+
+    A value of another version still holds if it has the same `basis`.
 
     The cache only saves time: a file that cannot be read is a miss, and one that cannot be written is done without.
     """
-    path, stamp = folder / f"{_digest(key).hex()}.cache", _digest((version, LAYOUT, __version__))
-    with suppress(OSError, TypeError, ValueError), path.open("rb") as file:
-        if file.read(len(stamp)) == stamp:
+    path, stamp = folder / f"{digest(key).hex()}.cache", digest((version, BUILD))
+    stamps, content = bytes(32), b""
+    with suppress(OSError), path.open("rb") as file:
+        if (stamps := file.read(32)).startswith(stamp) or basis:
             checksum, content = file.read(4), file.read()
-            if checksum == _checksum(content):
-                os.utime(path)
-                return _decoded(content, kind)
-    content = _encoded(compute())
+            content = content if checksum == _checksum(content) else b""
+            os.utime(path)
+    if stamps.startswith(stamp):
+        with suppress(TypeError, ValueError):
+            return decoded(content, kind)
+        content = b""
+    basis_stamp = hashlib.sha256(encoded([BUILD, basis()])).digest()[:16] if basis else stamp
+    if not content or stamps[16:] != basis_stamp:
+        content = encoded(compute())
     with suppress(OSError):
         private_folder(folder)
-        write_atomically(path, stamp, _checksum(content), content)
+        write_atomically(path, stamp, basis_stamp, _checksum(content), content)
         _prune(folder)
     # Read back, so that the first command and all later ones work on the same types.
-    return _decoded(content, kind)
+    return decoded(content, kind)
 
 
 def _prune(folder: Path) -> None:
@@ -61,19 +74,19 @@ def _prune(folder: Path) -> None:
             path.unlink()
 
 
-def _encoded(value: object) -> bytes:
+def encoded(value: object) -> bytes:
     return msgspec.msgpack.encode(value, enc_hook=_extension)
 
 
-def _decoded(content: bytes | memoryview, kind: type[T]) -> T:
+def decoded(content: bytes | memoryview, kind: type[T]) -> T:
     return msgspec.msgpack.decode(content, type=kind, ext_hook=_from_extension)
 
 
 def _extension(value: Any) -> msgspec.msgpack.Ext:
     if isinstance(value, csr_array):
-        return msgspec.msgpack.Ext(SPARSE, _encoded([value.data, value.indices, value.indptr, value.shape]))
+        return msgspec.msgpack.Ext(SPARSE, encoded([value.data, value.indices, value.indptr, value.shape]))
     if isinstance(value, np.ndarray):
-        return msgspec.msgpack.Ext(ARRAY, _encoded([value.dtype.str, value.shape, value.tobytes()]))
+        return msgspec.msgpack.Ext(ARRAY, encoded([value.dtype.str, value.shape, value.tobytes()]))
     sink = io.BytesIO()
     table = value if isinstance(value, pa.Table) else pa.Table.from_pandas(value, preserve_index=False, nthreads=1)
     with pa.ipc.new_stream(sink, table.schema) as stream:
@@ -83,16 +96,16 @@ def _extension(value: Any) -> msgspec.msgpack.Ext:
 
 def _from_extension(code: int, content: memoryview) -> Any:
     if code == SPARSE:
-        *arrays, shape = _decoded(content, list)
+        *arrays, shape = decoded(content, list)
         return csr_array(tuple(arrays), shape=tuple(shape))
     if code == ARRAY:
-        dtype, shape, numbers = _decoded(content, tuple[str, tuple[int, ...], memoryview])
+        dtype, shape, numbers = decoded(content, tuple[str, tuple[int, ...], memoryview])
         return np.frombuffer(numbers, dtype).reshape(shape).copy()
     table = pa.ipc.open_stream(bytes(content)).read_all()  # The copy aligns the columns in memory.
     return table if code == TABLE else pd.DataFrame(table.to_pandas(use_threads=False))
 
 
-def _digest(value: object) -> bytes:
+def digest(value: object) -> bytes:
     return hashlib.sha256(repr(value).encode()).digest()[:16]
 
 

@@ -14,7 +14,7 @@ import neo4j
 from neo4j.exceptions import AuthError, DriverError, Neo4jError, ServiceUnavailable, SessionExpired
 
 from genesift.cypher import Query, cypher
-from genesift.errors import GenesiftError
+from genesift.errors import GenesiftError, GraphChanged
 
 T = TypeVar("T")
 
@@ -25,10 +25,6 @@ PAUSE_SECONDS = 0.5
 
 # The driver warns of every retry. We report the outcome instead.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
-
-
-class GraphChanged(GenesiftError):
-    """Someone wrote to the graph in the middle of a pull, which may therefore hold part of the old and the new."""
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 import pandas as pd
@@ -10,15 +11,31 @@ import pandas as pd
 from genesift.cypher import for_label, for_link
 from genesift.errors import GenesiftError
 from genesift.genes.catalogue import PROPERTIES
-from genesift.graph.connection import Connection
 from genesift.graph.stored import read_source
 from genesift.graph.values import unpacked
 from genesift.model.change import RETIRED
 from genesift.model.kinds import KINDS, LIST_PROPERTIES, Kind, Link
 from genesift.model.source import Source
 
+if TYPE_CHECKING:
+    from genesift.graph.connection import Connection
+
 Pairs = list[tuple[str, str]]
 """The ids at the start and the end of each relationship."""
+
+
+class Reader(Protocol):
+    """What a `Snapshot` reads, from the graph or from a file. `Pulls` says what each method gives."""
+
+    def sources(self) -> list[Source]: ...
+    def genes(self, taxon: int) -> pd.DataFrame: ...
+    def successors(self, taxon: int) -> dict[str, str]: ...
+    def kept_rows(self, source: Source) -> pd.DataFrame | None: ...
+    def terms(self, ontology: Kind) -> pd.DataFrame: ...
+    def links(self, link: Link, taxon: int | None, hidden: Sequence[str]) -> Pairs: ...
+    def sets(self, source: Source, hidden: Sequence[str]) -> tuple[pd.DataFrame, Pairs]: ...
+    def descriptions(self, source: Source, link: Link, hidden: Sequence[str]) -> pd.DataFrame: ...
+    def edges(self, source: Source, hidden: Sequence[str], genes: pd.Index) -> tuple[np.ndarray, ...]: ...
 
 
 @dataclass(frozen=True)
@@ -28,7 +45,7 @@ class Pulls:
     The `connection` should be one that is opened `after` a bookmark, so that no pull sees half of a write.
     """
 
-    connection: Connection
+    connection: "Connection"
 
     def sources(self) -> list[Source]:
         """In every state, oldest first."""

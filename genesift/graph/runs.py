@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
-from genesift.errors import GenesiftError
-from genesift.graph.connection import Connection, GraphChanged, Transaction
+from genesift.errors import GenesiftError, GraphChanged
+from genesift.graph.connection import Connection, Transaction
 from genesift.graph.genes import change_genes
 from genesift.graph.stored import read_run, run_properties
 from genesift.graph.values import as_maps, packed, unpacked
@@ -68,7 +68,13 @@ def store(connection: Connection, ranking: Ranking, scores: Scores, replace_run:
             names = scores.new_genes.dropna(axis=1, how="all").assign(**{RETIRED: None})
             change_genes(write, run.species, GeneChange(values=[names]))
         sources = [source.id for source in run.details.sources]
-        write("runs/create", run=run_properties(named, number), attachments=attachments, sources=sources)
+        write(
+            "runs/create",
+            run=run_properties(named, number),
+            created=run.created or None,
+            attachments=attachments,
+            sources=sources,
+        )
         if write("runs/rank_genes", name=named.name, **rows["genes"], **keys)[0]["written"] != len(scores.genes):
             raise GraphChanged("Genes were deleted while they were being ranked. Run the command again.")
         if not scores.modules.empty:

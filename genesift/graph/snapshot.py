@@ -9,15 +9,14 @@ from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, triu
 
-from genesift.errors import GenesiftError
+from genesift.errors import GenesiftError, GraphChanged
 from genesift.genes.catalogue import Catalogue, GeneTable
 from genesift.genes.index import Genes, genes_of
 from genesift.genes.values import values_by_gene
-from genesift.graph.cache import cached
-from genesift.graph.connection import GraphChanged
-from genesift.graph.pulls import Pairs, Pulls
+from genesift.graph.cache import Basis, cached
+from genesift.graph.pulls import Pairs, Reader
 from genesift.model.kinds import GENE_KINDS, KINDS, ontology_behind
 from genesift.model.source import Source
 from genesift.notes import log
@@ -34,6 +33,10 @@ class Edges:
 
     adjacency: csr_array
     digest: str
+
+    @property
+    def upper(self) -> csr_array:
+        return csr_array(triu(self.adjacency))
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +76,7 @@ class Descriptions:
 class Snapshot:
     """All that is pulled is kept in memory and in the `folder`, for as long as the graph has this `version`."""
 
-    def __init__(self, pulls: Pulls, version: str, folder: Path) -> None:
+    def __init__(self, pulls: Reader, version: str, folder: Path) -> None:
         self.pulls, self.version, self.folder = pulls, version, folder
         self._held: dict[object, Any] = {}
 
@@ -100,9 +103,9 @@ class Snapshot:
         held: T = self._held[key]
         return held
 
-    def prepared(self, key: object, kind: type[T], compute: Callable[[], T]) -> T:
+    def prepared(self, key: object, kind: type[T], compute: Callable[[], T], basis: Basis | None = None) -> T:
         """Like `remember`, for something that is slow enough to be kept between commands too."""
-        return self.remember(key, lambda: cached(self.folder, key, self.version, kind, compute))
+        return self.remember(key, lambda: cached(self.folder, key, self.version, kind, compute, basis))
 
     def catalogue(self, taxon: int) -> Catalogue:
         return self.remember(

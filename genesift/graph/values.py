@@ -22,12 +22,20 @@ def as_maps(frame: pd.DataFrame) -> list[dict[str, Any]]:
     return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
-def packed(frame: pd.DataFrame) -> list[str]:
-    """An Arrow IPC file, as the texts of its Attachment nodes."""
+def arrow_file(frame: pd.DataFrame) -> bytes:
     table, sink = pa.Table.from_pandas(frame, preserve_index=False, nthreads=1), io.BytesIO()
     with pyarrow.ipc.new_file(sink, table.schema, options=pyarrow.ipc.IpcWriteOptions(compression="zstd")) as file:
         file.write_table(table)
-    return in_pieces(sink.getvalue())
+    return sink.getvalue()
+
+
+def from_arrow_file(content: bytes) -> pd.DataFrame:
+    return pd.DataFrame(pyarrow.ipc.open_file(pa.BufferReader(content)).read_pandas())
+
+
+def packed(frame: pd.DataFrame) -> list[str]:
+    """A table as the texts of its Attachment nodes."""
+    return in_pieces(arrow_file(frame))
 
 
 def in_pieces(content: bytes) -> list[str]:
@@ -36,5 +44,4 @@ def in_pieces(content: bytes) -> list[str]:
 
 
 def unpacked(pieces: list[str]) -> pd.DataFrame:
-    content = b"".join(map(base64.b64decode, pieces))
-    return pd.DataFrame(pyarrow.ipc.open_file(pa.BufferReader(content)).read_pandas())
+    return from_arrow_file(b"".join(map(base64.b64decode, pieces)))

@@ -1,7 +1,7 @@
 """A table of text cells that remembers its line numbers. Every tabular format is read through it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -13,9 +13,10 @@ import pyarrow.csv
 
 from genesift.arrays import Flags, Floats, Integers
 from genesift.errors import GenesiftError
-from genesift.genes.columns import gene_columns, is_row_names, plain
+from genesift.genes.columns import gene_columns, id_kind, is_row_names, plain
+from genesift.loader.blocks import body_of, parse_block
 from genesift.loader.document import Document
-from genesift.loader.layout import COMMENT, MISSING, Layout, find_layout, is_comment, split
+from genesift.loader.layout import MISSING, Layout, find_layout, is_comment
 from genesift.loader.numbers import NotANumber, parse_numbers
 from genesift.notes import log
 
@@ -23,15 +24,13 @@ MAX_COLUMNS = 50_000
 RUNS_SAMPLED, RUN_OF_ROWS = 4, 125
 LOOKS_NUMERIC = re.compile(r"[-+−]?([\d.,'\s]+([eE][-+]?\d+)?|[Ii]nf(inity)?)")
 
-# Dictionaries keep 14 million STRING rows in 170 MB, and let us clean each distinct value once.
-CELL = pa.dictionary(pa.int32(), pa.string())
-
 
 @dataclass(frozen=True, eq=False)
 class Table:
     """A table's cells, with the line that each row is on.
 
-    `short_rows` maps a number of cells to the first line that has only so many.
+    `cells` has the columns that were read, each under its position. `short_rows` maps a number of cells to the first
+    line that has only so many.
     """
 
     document: Document
@@ -41,13 +40,21 @@ class Table:
     short_rows: dict[int, int]
 
     @classmethod
-    def read(cls, document: Document, layout: Layout | None = None) -> "Table":
+    def read(
+        cls, document: Document, layout: Layout | None = None, only: str | Collection[int] | None = None
+    ) -> "Table":
+        """`only` saves the time and memory of the other columns, which then cannot be asked for.
+
+        It has positions, or a pattern of plain headings, beside which all columns of gene ids are read.
+        """
         layout = layout or find_layout(document)
         if layout.width > MAX_COLUMNS:
             raise document.error(f"it has more than the limit of {MAX_COLUMNS:,} columns.")
+        if isinstance(only, str):
+            only = _headed(layout, only)
         parts, numbers, short_rows, remarks = [], [], dict[int, int](), 0
-        for first, block in _body(replace(document, limit=document.limit.for_width(layout.width)), layout):
-            cells, lines = _parse(document, layout, first, block, short_rows)
+        for first, block in body_of(replace(document, limit=document.limit.for_width(layout.width)), layout):
+            cells, lines = parse_block(document, layout, first, block, short_rows, only)
             parts.append(cells)
             numbers.append(lines)
             remarks += sum(map(is_comment, re.findall("(?m)^#.*", block))) if "#" in block else 0
@@ -59,6 +66,16 @@ class Table:
             log.info("%s: lines in the table that start with #, taken as comments: %d", document.name, remarks)
         index = pd.Index(np.concatenate(numbers), name="line")
         return cls(document, layout, pa.concat_tables(parts), index, short_rows)
+
+    @classmethod
+    def glimpse(cls, document: Document) -> "Table":
+        """The first rows alone, from which to tell which columns are needed."""
+        layout = find_layout(document)
+        for first, block in body_of(document, layout) if layout.width <= MAX_COLUMNS else ():
+            cells, lines = parse_block(document, layout, first, block, {}, None)
+            if len(lines):
+                return cls(document, layout, cells, pd.Index(lines, name="line"), {})
+        return cls.read(document, layout)
 
     @property
     def has_header(self) -> bool:
@@ -146,7 +163,7 @@ class Table:
 
     def sample(self, position: int) -> list[str]:
         """The cells that are not missing, among some hundred from all over a column."""
-        cells = pc.utf8_trim_whitespace(self._some_rows.column(position).cast(pa.string())).to_pylist()
+        cells = pc.utf8_trim_whitespace(self._some_rows.column(str(position)).cast(pa.string())).to_pylist()
         return [cell for cell in cells if cell.lower() not in MISSING]
 
     @cached_property
@@ -178,7 +195,7 @@ class Table:
             line, count = min(short)
             cause = f"the row has {count} of {self.layout.width} cells, and lacks {self.names[position]}."
             raise self.document.error(f"{cause} Is the file truncated?", line)
-        column = self.cells.column(position).unify_dictionaries().combine_chunks()
+        column = self.cells.column(str(position)).unify_dictionaries().combine_chunks()
         # Rows that were left out, such as comments, still have their values in the dictionary.
         if not np.bincount(column.indices.to_numpy(), minlength=len(column.dictionary)).all():
             column = column.cast(pa.string()).dictionary_encode()
@@ -194,90 +211,8 @@ def listed(names: list[str], most: int = 12) -> str:
     return ", ".join(name[:40] or "(no name)" for name in names[:most]) + more
 
 
-def _body(document: Document, layout: Layout) -> Iterator[tuple[int, str]]:
-    for first, block in document.blocks():
-        above = max(0, layout.first_line - first)
-        *skipped, block = block.split("\n", above)
-        if layout.delimiter == " " and any(gap in block for gap in ("  ", " \n", "\n ")):
-            block = re.sub(r"(?m)^ +| +$| (?= )", "", block)
-        if len(skipped) == above and block:
-            yield first + above, block
-
-
-def _parse(
-    document: Document, layout: Layout, first: int, block: str, short_rows: dict[int, int]
-) -> tuple[pa.Table, Integers]:
-    """One block's rows and their line numbers. Arrow hands back the rows of another width, to be mended."""
-    names, odd = [str(position) for position in range(layout.width)], dict[int, str]()
-
-    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
-        odd[first + row.number - 1] = row.text
-        return "skip"
-
-    data = block.encode()
-    cells = pyarrow.csv.read_csv(
-        pa.BufferReader(data),
-        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
-        pyarrow.csv.ParseOptions(
-            delimiter=layout.delimiter,
-            quote_char='"' if layout.quoted else False,
-            ignore_empty_lines=False,
-            invalid_row_handler=set_aside,
-        ),
-        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, CELL), check_utf8=False),
-    )
-    lines = np.delete(np.arange(first, first + len(cells) + len(odd)), [line - first for line in odd])
-    if len(cells) + len(odd) < block.count("\n") + (not block.endswith("\n")):
-        _check_quotes(document, layout, first, block)
-    if mended := dict(_mend(document, layout, odd, unfinished=_unfinished_line(first, block))):
-        for line, row in mended.items():
-            short_rows.setdefault(len(row), line)
-        padded = [row + [""] * (layout.width - len(row)) for row in mended.values()]
-        extra = pa.table([pa.array(column, CELL) for column in zip(*padded, strict=True)], names)
-        lines = np.concatenate([lines, list(mended)])
-        cells, lines = pa.concat_tables([cells, extra]).take(np.argsort(lines)), np.sort(lines)
-    return _without_filler(cells, lines)
-
-
-def _unfinished_line(first: int, block: str) -> int | None:
-    return None if block.endswith("\n") else first + block.count("\n")
-
-
-def _mend(
-    document: Document, layout: Layout, odd: dict[int, str], unfinished: int | None
-) -> Iterator[tuple[int, list[str]]]:
-    for line, text in odd.items():
-        row = split(text.replace("\n", " "), layout.delimiter, layout.quoted)
-        if is_comment(text) or not any(row):
-            continue
-        if any(row[layout.width :]):
-            raise document.error(f"the row has {len(row)} cells, where the table has {layout.width}.", line)
-        if line == unfinished and len(row) < layout.width:
-            cause = f"the file ends after {len(row)} of this row's {layout.width} cells. Is it truncated?"
-            raise document.error(cause, line)
-        yield line, row[: layout.width]
-
-
-def _check_quotes(document: Document, layout: Layout, first: int, block: str) -> None:
-    """A cell may hold a line break, but a quote that is never closed would swallow whole rows."""
-    mark = re.escape(layout.delimiter)
-    for cell in re.finditer(rf'(?:^|(?<={mark}))"((?:[^"]|"")*+)', block, re.MULTILINE):
-        swallowed = cell[1].split("\n")[1:]
-        if any(line.count(layout.delimiter) >= layout.width - 1 for line in swallowed):
-            raise document.error("a quote opens here and is not closed.", first + block.count("\n", 0, cell.start()))
-
-
-def _without_filler(cells: pa.Table, lines: Integers) -> tuple[pa.Table, Integers]:
-    """Leave out comments, and rows whose cells are all empty."""
-
-    def matches(position: int, pattern: str) -> np.ndarray:
-        column = cells.column(position).unify_dictionaries().combine_chunks()
-        hits = pc.match_substring_regex(column.dictionary, pattern).to_numpy(zero_copy_only=False)
-        return np.asarray(hits[column.indices.to_numpy()])
-
-    blank = np.ones(len(cells), dtype=bool)
-    for position in range(cells.num_columns):
-        if blank.any():
-            blank &= matches(position, r"^\s*$")
-    filler = blank | matches(0, COMMENT) if len(cells) else blank
-    return (cells.filter(~filler), lines[~filler]) if filler.any() else (cells, lines)
+def _headed(layout: Layout, pattern: str) -> list[int] | None:
+    names = layout.header
+    if names is None:
+        return None
+    return [at for at, name in enumerate(names) if id_kind(name) or re.fullmatch(pattern, plain(name))]

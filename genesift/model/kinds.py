@@ -206,7 +206,7 @@ _TABLE = (
             Format("edge table", "edges:read_edges"),
         ),
         (Link("Gene", "INTERACTS_WITH", "Gene", properties=("weight",), name_property="network", directed=False),),
-        options=("weight", "genetic"),
+        options=("weight", "genetic", "predicted"),
         has_default=True,
     ),
     Kind("tissues", Shape.GENE_VALUES, (Format("GCT or a table", "gene_values:read_tissues"),), has_default=True),

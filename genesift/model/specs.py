@@ -282,6 +282,7 @@ class ReadingOptions(Spec):
 
     weight: str | int | None = parameter(None, COLUMN, "network: the column of weights.")
     genetic: bool = parameter(False, FLAG, "network: keep BioGRID's genetic interactions.")
+    predicted: bool = parameter(False, FLAG, "network: keep IID's predicted pairs.")
     disease_column: str | int | None = parameter(None, COLUMN, "diseases: the column of diseases.")
     names: File | None = parameter(None, FILE, "diseases, mouse-phenotypes: a table of their ids and names.")
     assembly: str | None = parameter(None, TEXT, "positions: their assembly, where the file does not show it.")

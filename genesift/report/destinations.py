@@ -46,6 +46,7 @@ def table_of(name: str, columns: Sequence[str] = ()) -> Content:
 RANKING = table_of("a ranking", ["rank", "gene", "score"])
 NETWORK = Content("a GraphML network", r"\.graphml", ".graphml", r"<\?xml.*<graphml")
 PAGE = Content("a page of genesift's", r"(\.html?)?", ".html", r"<!doctype html>.*<title>[^<]*genesift")
+SAVED_RUN = Content("a saved run", r"\.run", ".run", r"PK.*genesift-run\.json")
 WEIGHTS = Content(
     "a file of weights", r"(\.(json|toml|txt))?", ".json or .toml", r'\{\s*"experiments"|# Written by (fit_|genesift)'
 )
@@ -85,13 +86,18 @@ def destination(
 
 
 def check_writable(file: FilePath) -> None:
+    check_folder(file)
+    if (path := Path(file).expanduser()).exists() and not os.access(path, os.W_OK):
+        raise GenesiftError(f"Cannot write {file}: it is write-protected.")
+
+
+def check_folder(file: FilePath) -> None:
+    """That a new file could be put in this place."""
     path = Path(file).expanduser().resolve()
     if path.is_dir() or not path.parent.is_dir():
         raise GenesiftError(
             f"Cannot write {file}: {'it is a folder' if path.is_dir() else 'its folder does not exist'}."
         )
-    if path.exists() and not os.access(path, os.W_OK):
-        raise GenesiftError(f"Cannot write {file}: it is write-protected.")
     try:
         tempfile.TemporaryFile(dir=path.parent).close()
     except OSError as error:

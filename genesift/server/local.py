@@ -3,12 +3,14 @@
 import json
 import secrets
 import shutil
+import socket
 import subprocess
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import psutil
 from filelock import FileLock
@@ -59,8 +61,15 @@ class LocalServer:
                 return process
         return None
 
+    def other_host(self) -> str | None:
+        """The host on which this folder's server runs, if that is not this one. Hosts may share a home folder."""
+        host = self._state().get("host")
+        has_stopped = "INFO  Stopped." in _text_of(self.console)
+        return None if host in (None, socket.gethostname()) or has_stopped else str(host)
+
     def start(self) -> Ports:
         with self.lock:
+            self._refuse_other_host()
             if not self.process():
                 self._adopt_orphan()
             if self.process():
@@ -73,12 +82,14 @@ class LocalServer:
         """Shut down cleanly, however long that takes. False if nothing was running."""
         with self.lock:
             if not (process := self.process() or self._adopt_orphan()):
+                self._refuse_other_host()
                 return False
             self._let_start_finish(process)
             ask_to_exit(process)
             with progress("Stopping Neo4j (the first stop also prepares faster starts)"):
                 while self.process():
                     time.sleep(POLL_SECONDS)
+            self._state_file.unlink(missing_ok=True)
             self._share_class_cache()
             return True
 
@@ -112,6 +123,14 @@ class LocalServer:
         folder = path.with_name(f".genesift-{secrets.token_hex(8)}")
         write_atomically(self._elsewhere, str(folder).encode())
         return private_folder(folder)
+
+    def _refuse_other_host(self) -> None:
+        if host := self.other_host():
+            raise GenesiftError(
+                f"This home's server runs on the host {host}, and a second one would damage the database. For jobs "
+                "on other hosts, run `genesift snapshot FILE` there, and `genesift --snapshot FILE rank ...` here. "
+                f"To move the server, run `genesift db stop` there. If that host is gone, delete {self._state_file}."
+            )
 
     def _launch_and_recover(self) -> None:
         debug_log = self.folder / "logs" / "debug.log"
@@ -194,14 +213,14 @@ class LocalServer:
         if "AOTCache creation is complete" in _text_of(self.console):
             share_class_cache(self.folder)
 
-    def _state(self) -> dict[str, int]:
+    def _state(self) -> dict[str, Any]:
         try:
             return dict(json.loads(self._state_file.read_bytes()))
         except (OSError, ValueError, TypeError):
             return {}
 
     def _record(self, pid: int) -> None:
-        write_atomically(self._state_file, json.dumps({"pid": pid}).encode())
+        write_atomically(self._state_file, json.dumps({"pid": pid, "host": socket.gethostname()}).encode())
 
 
 def _text_of(path: Path) -> str:

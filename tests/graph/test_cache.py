@@ -47,11 +47,11 @@ def test_what_cannot_be_read_is_a_miss(tmp_path, content, checksum_fits):
 
 def test_a_bookmark_of_unknown_form_is_slower_but_never_stale(toy, write, monkeypatch):
     monkeypatch.setattr("genesift.graph.version.ONE_GRAPH", re.compile(b"another layout"))
-    version = toy.snapshot().version
+    version = toy.pulled().version
     assert "FB:" in version
-    assert toy.snapshot().version == version
+    assert toy.pulled().version == version
     before = scores(toy.rank_network(write(TABLE), method="heat"))
-    assert toy.snapshot().version != version
+    assert toy.pulled().version != version
     toy.query("MATCH ()-[edge:INTERACTS_WITH {weight: 0.2}]->() SET edge.weight = 1", write=True)
     assert scores(toy.rank_network(write(TABLE), method="heat"))["BETA"] > before["BETA"]
 
@@ -69,7 +69,7 @@ def test_a_user_who_cannot_stamp_gets_a_version_of_their_connection(toy, monkeyp
     monkeypatch.setattr("genesift.graph.version._stamp", lambda *arguments: False)
     toy.query("CREATE (:Patient)", write=True)
     with genesift.connect() as other:
-        assert other.snapshot().version == other.snapshot().version != toy.snapshot().version
+        assert other.pulled().version == other.pulled().version != toy.pulled().version
 
 
 def test_pulls_and_queries_wait_for_the_last_transaction(toy, write, monkeypatch):
@@ -80,7 +80,7 @@ def test_pulls_and_queries_wait_for_the_last_transaction(toy, write, monkeypatch
         return session(driver, **settings)
 
     toy.query("MATCH ()-[edge:INTERACTS_WITH]->() SET edge.weight = 1", write=True)
-    snapshot = toy.snapshot()
+    snapshot = toy.pulled()
     monkeypatch.setattr(neo4j.Driver, "session", recorded)
     snapshot.network(snapshot.default("network", 9606))
     assert len(opened) > 3 and all(opened)

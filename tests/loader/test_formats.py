@@ -20,6 +20,7 @@ from genesift.loader.knowledge.options import Options
 from genesift.loader.manifest import read_manifest
 from genesift.loader.planning.planner import Planner
 from genesift.model.source import Source
+from genesift.model.specs import Groups
 
 BIOGRID = "\t".join(
     f"{name} Interactor {side}" for name in ("Entrez Gene", "Official Symbol", "Organism ID") for side in "AB"
@@ -102,8 +103,14 @@ OTHER_READERS = [
     ("#1.2\n1\t2\nNAME\tDescription\ta\tb\nALPHA\tna\t1\t2\n", read_table),
     (SERIES, read_geo),
     (FAMILY, read_geo),
-    ("2 2 1\n# ko wt\n0 1\n", lambda document: Sheet.read(document, ["a", "b"]).design("ko", "wt", None, None)),
-    ("sample,group\na,ko\nb,wt\n", lambda document: Sheet.read(document, ["a", "b"]).design("ko", "wt", None, None)),
+    (
+        "2 2 1\n# ko wt\n0 1\n",
+        lambda document: Sheet.read(document, ["a", "b"]).design(Groups(case="ko", control="wt")),
+    ),
+    (
+        "sample,group\na,ko\nb,wt\n",
+        lambda document: Sheet.read(document, ["a", "b"]).design(Groups(case="ko", control="wt")),
+    ),
     ("gene\tfile\tstat_threshold\nALPHA\ta.tsv\t1.3\n", read_manifest),
 ]
 

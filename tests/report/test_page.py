@@ -133,7 +133,7 @@ def test_the_first_screen_and_the_methods_say_what_was_done_and_no_more(in_memor
 
 
 def test_evidence_without_signal_is_flagged_above_the_answer(in_memory, report):
-    symbols = pd.Series(in_memory.snapshot().genes(9606).symbols)
+    symbols = pd.Series(in_memory.pulled().genes(9606).symbols)
     summary = section(
         report(in_memory.rank_modules(known=symbols.sample(40, random_state=1).tolist(), store=False)), "summary"
     )

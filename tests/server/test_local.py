@@ -1,5 +1,6 @@
 import hashlib
 import json
+import re
 import shutil
 import socket
 import stat
@@ -196,3 +197,15 @@ def test_java_on_windows_gets_its_arguments_in_the_code_page(monkeypatch):
     assert java.as_java_reads("C:/Users/Jörg") == b"C:/Users/J\xf6rg"
     with pytest.raises(GenesiftError, match="path with 'Ł' in it"):
         java.as_java_reads("C:/Users/Łucja")
+
+
+def test_a_home_whose_server_runs_on_another_host_is_refused(db, cli, monkeypatch):
+    pid, host = db.server.process().pid, socket.gethostname()
+    with monkeypatch.context() as elsewhere:
+        elsewhere.setattr(socket, "gethostname", lambda: "node-2")
+        elsewhere.setattr(type(db.server), "process", lambda _: None)
+        elsewhere.setattr(type(db.server), "_adopt_orphan", lambda _: None)
+        for command in ("runs", "db start", "db stop"):
+            assert re.search(f"runs on the host {host}.*genesift snapshot FILE", cli(*command.split()).error)
+        assert host in cli("db", "status").out
+    assert db.server.process().pid == pid

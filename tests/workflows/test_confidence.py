@@ -56,8 +56,8 @@ def test_a_candidate_that_a_cohort_did_not_measure_is_still_ranked(in_memory):
 
 
 def test_later_genes_are_found_by_their_own_phenotypes_genes_alone(in_memory):
-    sets = in_memory.snapshot().gene_sets(in_memory.snapshot().default("modules", 9606))
-    symbols, sizes = in_memory.snapshot().genes(9606).symbols, sets.membership.sum(axis=1)
+    sets = in_memory.pulled().gene_sets(in_memory.pulled().default("modules", 9606))
+    symbols, sizes = in_memory.pulled().genes(9606).symbols, sets.membership.sum(axis=1)
     rows = [
         (f"case {row}", symbols[gene], "Later" if place < 3 else "known")
         for row in np.random.default_rng(0).permutation(np.flatnonzero((sizes > 25) & (sizes < 80)))[:4]

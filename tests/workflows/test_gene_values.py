@@ -23,7 +23,7 @@ def test_loeuf_follows_its_sources_and_its_genes_and_a_value_set_by_hand_stays(d
 
 def test_gtex_is_kept_on_a_log_scale_and_mouse_genes_never_go_by_an_alias(toy, write):
     tissues = toy.load("tissues", write(TISSUES, "gtex.gct")).source
-    np.testing.assert_allclose(toy.snapshot().gene_values(tissues)[:3], [[8, 0, 1], [0, 6, 2], [3, 3, 3]])
+    np.testing.assert_allclose(toy.pulled().gene_values(tissues)[:3], [[8, 0, 1], [0, 6, 2], [3, 3, 3]])
     names = write('MP:0000600\tliver hypoplasia\tA "small" liver.\n', "VOC.rpt")
     mouse = toy.load("mouse-phenotypes", write(GENOTYPES, "MGI_GenePheno.rpt"), names=names)
     assert sorted(mouse.dropped["reason"]) == ["several genes, or a transgene", "unknown id"]

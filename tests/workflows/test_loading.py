@@ -160,3 +160,14 @@ def test_a_version_comes_from_the_user_or_from_the_header(toy, write):
     )
     with pytest.raises(GenesiftError, match="differs in content, options or version"):
         toy.load("network", write("ALPHA\tBETA\n", "one.txt"), version="12.5")
+
+
+def test_predicted_pairs_and_biological_regions_are_dropped_and_counted(toy, write):
+    rows = ["ALPHA\tBETA\texp|pred", "ALPHA\tGAMMA\tpred", "BETA\tDELTA\tortho;pred", "\t\t"]
+    iid = write("symbol1\tsymbol2\tevidence_type\tliver\n" + "".join(f"{row}\t1\n" for row in rows), "iid.txt")
+    loaded = toy.load("network", iid)
+    assert (loaded.kept, loaded.dropped["line"].tolist()) == (1, [3, 4, 5])
+    assert toy.load("network", iid, name="all", predicted=True).kept == 3
+    regions = "9606\t99\tLOC99\t-\t-\t1\tenhancer\tbiological-region\n"
+    loaded = toy.load("genes", write(GENES + regions), name="newer")
+    assert loaded.dropped[["line", "reason"]].to_numpy().tolist() == [[10, "a biological region, which is no gene"]]

@@ -15,7 +15,7 @@ def from_known(in_memory):
 
 
 def test_named_neighbours_are_known_and_adjacent_and_sets_have_the_stated_overlap(in_memory, from_known):
-    snapshot, table = in_memory.snapshot(), from_known.table
+    snapshot, table = in_memory.pulled(), from_known.table
     genes, known = snapshot.genes(9606), set(table["gene"][table["known"]])
     adjacency, modules = (
         snapshot.network(snapshot.default("network", 9606)).adjacency,

@@ -1,21 +1,46 @@
 """Expression from GEO: a series matrix, a DataSet, or a series' SOFT family file."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 import pandas as pd
 
 from genesift.genes.columns import gene_columns
 from genesift.genes.ids import Ids
 from genesift.loader.document import Document
-from genesift.loader.expression.matrix import Matrix, matrix_of, sample_columns
+from genesift.loader.expression.matrix import Matrix, matrix_of, read_table, sample_columns
 from genesift.loader.expression.samples import REPLICATE
 from genesift.loader.id_columns import stated_ids
+from genesift.loader.limits import MATRIX
 from genesift.loader.soft import Record, Soft
 from genesift.loader.table import Table, listed
 
 
+@dataclass(frozen=True)
+class Series:
+    """A series matrix and, if it has no values of its own, NCBI's `counts` of its reads."""
+
+    soft: Soft
+    counts: Path | None = None
+
+
+def read_series(series: Series) -> Matrix:
+    if series.counts is None:
+        return _of_soft(series.soft)
+    matrix, fields = read_table(Document.of(series.counts, MATRIX)), _fields(series.soft.records[0], [])
+    notes = ["The series has no values of its own, so NCBI's counts of its reads are used."]
+    if lacking := list(fields.index.difference(matrix.samples)):
+        notes.append(f"Samples that NCBI did not count, and are left out: {listed(lacking)}.")
+    ids = replace(matrix.ids, columns=matrix.ids.columns.set_axis(["entrez"], axis=1), taxon=series.soft.taxon)
+    return replace(matrix, ids=ids, fields=fields.reindex(matrix.samples), notes=notes)
+
+
 def read_geo(document: Document) -> Matrix:
-    soft = Soft.read(document)
+    return _of_soft(Soft.read(document))
+
+
+def _of_soft(soft: Soft) -> Matrix:
+    document = soft.document
     if soft.of_kind("dataset"):
         matrix = _dataset(soft)
     elif soft.of_kind("sample"):
@@ -32,12 +57,16 @@ def _series(soft: Soft) -> Matrix:
     record = soft.records[0]
     _require_values(soft, [record])
     matrix = _matrix(soft.table_of(record), [0])
-    accessions = dict(record.fields).get("sample_geo_accession", matrix.samples)
+    return replace(matrix, fields=_fields(record, matrix.samples).reindex(matrix.samples))
+
+
+def _fields(record: Record, samples: list[str]) -> pd.DataFrame:
+    accessions = dict(record.fields).get("sample_geo_accession", samples)
     described = {
         sample: _described([(name, values[place : place + 1]) for name, values in record.fields])
         for place, sample in enumerate(accessions)
     }
-    return replace(matrix, fields=pd.DataFrame.from_dict(described, "index").reindex(matrix.samples))
+    return pd.DataFrame.from_dict(described, "index")
 
 
 def _dataset(soft: Soft) -> Matrix:
@@ -105,5 +134,6 @@ def _require_values(soft: Soft, records: list[Record]) -> None:
     if all(len(record.table) < 2 for record in records):
         raise soft.document.error(
             "it describes the samples but holds no expression values, as is usual for RNA-seq. "
-            "Download the counts from the series' supplementary files, and give those to ‹expression›."
+            "Given its accession, ‹expression› takes NCBI's counts, where there are any. "
+            "Otherwise download the counts from the series' supplementary files, and give those."
         )

@@ -18,12 +18,12 @@ GENE2GO_COLUMNS = ("tax_id", "GeneID", "GO_ID", "Evidence", "Qualifier")
 
 
 def read_gaf(document: Document, options: Options) -> Rows:
-    table = Table.read(document, GAF).named(*GAF_COLUMNS)
+    table = Table.read(document, GAF, only=(1, 2, 3, 4, 6, 12)).named(*GAF_COLUMNS)
     return _annotations(table, table.genes({"id": 1, "symbol": 2}))
 
 
 def read_table(document: Document, options: Options) -> Rows:
-    table = Table.read(document)
+    table = Table.read(document, only="go.*|term|tax.*|.*evidence(code)?|qualifier")
     if not table.has_header:
         table = table.named(*(GENE2GO_COLUMNS if table.layout.width >= 5 else ("gene", "GO_ID")[: table.layout.width]))
     return _annotations(table, table.genes())

@@ -14,6 +14,7 @@ from genesift.loader.taxa import taxa_in
 from genesift.notes import advise
 
 GENETIC = r"(?i)genetic|phenotypic|synthetic|suppress|dosage"
+TAB_COLUMNS = "(entrezgene|officialsymbol|organism(id)?)interactor[ab]|experimentalsystemtype"
 MITAB_IDS = {
     "entrez": r"entrez gene/locuslink:(\d+)(?:\||$)",
     "id": r"uniprotkb:([\w-]+)",
@@ -22,7 +23,11 @@ MITAB_IDS = {
 
 
 def read_tab(document: Document, options: Options) -> Rows:
-    table = Table.read(document, replace(find_layout(document), quoted='"' in document.head[0]))
+    table = Table.read(
+        document,
+        replace(find_layout(document), quoted='"' in document.head[0]),
+        None if options.weight else TAB_COLUMNS,
+    )
     genes, taxa = {}, {}
     for side in "ab":
         columns = {"entrez": f"entrezgeneinteractor{side}", "symbol": f"officialsymbolinteractor{side}"}
@@ -33,7 +38,9 @@ def read_tab(document: Document, options: Options) -> Rows:
 
 
 def read_mitab(document: Document, options: Options) -> Rows:
-    table = Table.read(document, replace(find_layout(document), quoted=False))
+    table = Table.read(
+        document, replace(find_layout(document), quoted=False), None if options.weight else (0, 1, 2, 3, 9, 10, 11)
+    )
     if table.layout.width < 12:
         raise document.error(f"MITAB has 15 columns or more, and this has {table.layout.width}.", table.lines[0])
     genes = {side: _mitab_ids(table, column) for column, side in enumerate("ab")}

@@ -6,6 +6,7 @@ from genesift.genes.columns import gene_columns
 from genesift.loader.document import Document
 from genesift.loader.gene_list import genes_in
 from genesift.loader.knowledge.options import Options
+from genesift.loader.layout import find_layout
 from genesift.loader.rows import Rows
 from genesift.loader.table import Table
 from genesift.loader.taxa import taxa_in
@@ -21,11 +22,13 @@ ID_COLUMNS = ("((do)?disease|cancer|database)id",)
 
 def read_jensen(document: Document, options: Options) -> Rows:
     """The DISEASES database, whose files have no header."""
-    return _associations(Table.read(document).named("id", "symbol", "disease_id", "disease"), options)
+    return _associations(Table.read(document, only=range(4)).named("id", "symbol", "disease_id", "disease"), options)
 
 
 def read_table(document: Document, options: Options) -> Rows:
-    table = Table.read(document)
+    is_wide = find_layout(document).width > 3 and not options.disease_column
+    only = "|".join([*NAME_COLUMNS, *ID_COLUMNS, "(omim|gwas)genes|(ncbi)?tax(on)?id"]) if is_wide else None
+    table = Table.read(document, only=only)
     # Two columns are genes and their diseases, unless the first only numbers a list of genes.
     if not table.has_header and table.layout.width == 2 and not _is_numbered_list(table):
         table = table.named("gene", "disease")

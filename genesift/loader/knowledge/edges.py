@@ -17,20 +17,29 @@ from genesift.notes import advise, log
 SIDES = (("1", "2"), ("a", "b"), ("from", "to"), ("source", "target"), ("bait", "prey"))
 WEIGHT_COLUMNS = ("combinedscore", "score", "weight")
 STRING_SCALE = 1000
+PREDICTED = r"(?i)(?:(?:pred|ortho)\w*\W*)+"
+"""IID's kinds of evidence, other than exp."""
 
 
 def read_edges(document: Document, options: Options) -> Rows:
-    table = Table.read(document)
-    if table.layout.width < 2:
-        raise document.error("a network needs two columns of genes, and this has one.", table.lines[0])
-    first, second = _gene_columns(table)
+    top = Table.glimpse(document)
+    if top.layout.width < 2:
+        raise document.error("a network needs two columns of genes, and this has one.", top.lines[0])
+    first, second = _gene_columns(top)
+    ends, evidence = {*first.values(), *second.values()}, top.find("evidencetypes?")
+    column = top.chosen(options.weight) if options.weight else _weight_column(top, ends)
+    table = Table.read(document, top.layout, only=[at for at in (*ends, column, evidence) if at is not None])
     genes = {"a": table.genes(first), "b": table.genes(second)}
     taxa = {f"{side}.taxon": taxa_in(ids["id"], STRING_TAXON) for side, ids in genes.items() if "id" in ids}
-    rows = Rows.of(genes, **taxa)
-    column = (
-        table.chosen(options.weight) if options.weight else _weight_column(table, {*first.values(), *second.values()})
-    )
-    return with_weights(rows, table, column)
+    rows = with_weights(Rows.of(genes, **taxa), table, column)
+    if evidence is not None and not options.predicted:
+        is_predicted = table.text(evidence, optional=True).str.fullmatch(PREDICTED, na=False).astype(bool)
+        rows.drop(is_predicted.loc[rows.frame.index], "predicted, and not shown by experiment")
+        if is_predicted.any():
+            advise(
+                "Pairs that are only predicted, or known from orthologues, are left out. ‹predicted=True› keeps them."
+            )
+    return rows
 
 
 def with_weights(rows: Rows, table: Table, column: int | None) -> Rows:

@@ -35,7 +35,7 @@ def read_tissues(document: Document, options: Options) -> Rows:
 
 def read_constraint(document: Document, options: Options) -> Rows:
     """gnomAD's tables of v2 and v4, or any with a LOEUF for each gene."""
-    table = Table.read(document)
+    table = Table.read(document, only="|".join([*CONSTRAINT_COLUMNS.values(), "canonical|maneselect"]))
     table.need("LOEUF", CONSTRAINT_COLUMNS["loeuf"])
     positions = {name: table.find(pattern) for name, pattern in CONSTRAINT_COLUMNS.items()}
     values = {name: np.nan if at is None else table.numbers(at) for name, at in positions.items()}

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from genesift.arrays import Floats
+from genesift.genes.columns import plain
 from genesift.genes.index import PROTEIN_CODING
 from genesift.loader.document import Document
 from genesift.loader.knowledge.options import Options
@@ -21,10 +22,14 @@ GENE_INFO = (
 
 
 def read_gene_info(document: Document, options: Options) -> Rows:
-    table = Table.read(document)
+    table = Table.read(document, only="|".join(map(plain, GENE_INFO)))
     if not table.has_header and table.layout.width >= len(GENE_INFO):
         table = table.named(*GENE_INFO)
     table.need("taxon ids, as in NCBI gene_info (HGNC's complete set is read too)", "taxid")
+    # NCBI lists enhancers and the like too, which outnumber the genes.
+    is_region = _text(table, "typeofgene").eq("biological-region").fillna(False).to_numpy(bool)
+    regions = _text(table, "symbol", needed="gene symbols")[is_region].to_frame("gene.symbol")
+    table = table.where(~is_region)
     references = _text(table, "dbxrefs").str.replace(r"(Ensembl|HGNC(?=:HGNC)|MGI(?=:MGI)):", "", regex=True)
     authority = _text(table, "symbolfromnomenclatureauthority")
     symbol = _text(table, "symbol", needed="gene symbols")
@@ -42,11 +47,15 @@ def read_gene_info(document: Document, options: Options) -> Rows:
     }
     rows = _catalogue(frame)
     rows.drop(rows.frame["symbol"] == "NEWENTRY", "placeholder record")
+    if len(regions):
+        rows.dropped["a biological region, which is no gene"] = regions
     return rows
 
 
 def read_hgnc(document: Document, options: Options) -> Rows:
-    table = Table.read(document)
+    table = Table.read(
+        document, only="(approved)?name|locusgroup|location|(alias|prev).*symbols?|hgncid|uniprotids|status"
+    )
     entrez = table.find("entrezid", "ncbigeneid")
     frame = {
         "taxon": HUMAN,

@@ -2,6 +2,8 @@
 
 import re
 
+import pandas as pd
+
 from genesift.genes.columns import TRANSCRIPT_COLUMN, gene_columns, id_kind, is_row_names
 from genesift.genes.ids import mostly
 from genesift.genes.spellings import TRANSCRIPT_ID, bare
@@ -33,7 +35,13 @@ def read_gtf(document: Document, options: Options) -> Rows:
 
 def read_platform(document: Document, options: Options) -> Rows:
     soft = Soft.read(document)
-    rows = _read(soft.table("platform"))
+    table = soft.table("platform")
+    assigned = table.find("geneassignment")
+    rows = (
+        _read(table)
+        if assigned is None or table.find("(gene)?symbol|entrezgene(id)?")
+        else _read_assignments(table, assigned)
+    )
     rows.frame["taxon"] = soft.taxon or 0
     return rows
 
@@ -49,6 +57,20 @@ def read_string_aliases(document: Document, options: Options) -> Rows:
     # STRING lists OMIM, HGNC and other numbers beside Entrez ids, with nothing in the number to tell them apart.
     rows.drop(rows.frame["id"].str.contains(r"^\d+$|\s", na=True), "a bare number or a description")
     rows.drop(rows.frame.duplicated(["id", "gene.id"]), "repeated")
+    return rows
+
+
+def _read_assignments(table: Table, column: int) -> Rows:
+    """Affymetrix lists 'transcript // symbol // name // band // Entrez id' for each transcript, between ///."""
+
+    def genes(cell: str) -> tuple[str | None, ...]:
+        fields = [parts for each in cell.split("///") if len(parts := [part.strip() for part in each.split("//")]) == 5]
+        return tuple("///".join(dict.fromkeys(own[at] for own in fields if own[at] != "---")) or None for at in (4, 1))
+
+    cells = table.text(column, optional=True).astype(object).fillna("")
+    ids = pd.DataFrame(list(map(genes, cells)), table.lines, ["entrez", "symbol"]).astype("category")
+    rows = Rows.of({"gene": ids}, id=table.text(0).map(bare, na_action="ignore"))
+    rows.drop(rows.frame["id"].isna(), "no id to map")
     return rows
 
 

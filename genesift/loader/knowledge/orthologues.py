@@ -17,7 +17,7 @@ MAX_CLASS_SIZE = 1000
 
 def read_classes(document: Document, options: Options) -> Rows:
     """Pair each human gene with the other species' genes of its class."""
-    table = Table.read(document)
+    table = Table.read(document, only="ncbitaxonid")
     members = table.genes().assign(
         key=table.text(0).cat.codes, taxon=taxa_in(table.text(table.need("taxon ids", "ncbitaxonid")))
     )

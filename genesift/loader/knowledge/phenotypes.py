@@ -26,7 +26,7 @@ FRACTION = re.compile(r"[01]([.,]\d+)?")
 
 def read_hpoa(document: Document, options: Options) -> Rows:
     """A row for each disease and term, with its `frequency`, and the number of `patients` that it was counted in."""
-    table = Table.read(document)
+    table = Table.read(document, only="(database|disease).*|hpo(term)?id|qualifier|frequency")
     accessions = table.text(table.need("disease ids", "(database|disease)id")).astype("string")
     terms = table.text(table.need("HPO ids", "hpo(term)?id")).astype("string").str.upper()
     if (wrong := ~terms.str.fullmatch(r"HP:\d{7}", na=False).astype(bool) | accessions.isna()).any():

@@ -17,7 +17,7 @@ MAX_POSITION = 2**40
 
 
 def read_table(document: Document, options: Options) -> Rows:
-    table = Table.read(document)
+    table = Table.read(document, only=f"{CHROMOSOME_COLUMN}|.*(start|end|stop|type).*")
     is_bed = not table.has_header and table.layout.width >= 4
     if is_bed:
         table = table.named("chromosome", "start", "end", "gene")

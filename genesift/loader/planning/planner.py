@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from genesift.errors import GenesiftError
+from genesift.errors import GenesiftError, Premature
 from genesift.genes.catalogue import Catalogue, GeneTable, best_rows
 from genesift.genes.ids import ids_of_side
 from genesift.genes.matching import check_share, check_species
@@ -23,6 +23,10 @@ from genesift.model.kinds import GENE_KINDS, KINDS, Shape, ontology_behind
 from genesift.model.source import Source
 
 MAX_LINKS = 50_000_000
+
+
+class NoRowLeft(GenesiftError):
+    """Every row of a file was dropped."""
 
 
 class Planner:
@@ -81,7 +85,7 @@ class Planner:
         is_listed = _has_catalogue(source.species, after)
         catalogue = self.catalogue(source.species) if is_listed else self.library.derived(source.species, after)
         if catalogue.genes.empty and (kind.of_mice or kind.shape is Shape.GENE_VALUES):
-            raise GenesiftError(
+            raise Premature(
                 f"{source.file}: it describes genes that are not loaded. Run `genesift load genes FILE` first."
             )
         sides = self._sides(source, {source.species: catalogue})
@@ -100,7 +104,7 @@ class Planner:
         terms = self._terms_for(source, after)
         if kind.uses_terms and not terms:
             advice = f"Run `genesift load {ontology_behind(kind).name} FILE` first."
-            raise GenesiftError(f"{source.file}: {kind.name} need the ontology. {advice}")
+            raise Premature(f"{source.file}: {kind.name} need the ontology. {advice}")
         linked = link_rows(source, rows, sides, terms)
         return Change(source, linked.links, _sets(source, linked, replaces))
 
@@ -216,4 +220,4 @@ def _sets(source: Source, linked: Linked, replaces: Source | None) -> list[Nodes
 def _require_rows(source: Source, rows: Rows) -> None:
     if rows.frame.empty:
         reasons = "; ".join(f"{count:,}: {reason}" for reason, count in rows.drop_counts.items())
-        raise GenesiftError(f"{source.file}: no row is left to load ({reasons}).")
+        raise NoRowLeft(f"{source.file}: no row is left to load ({reasons}).")

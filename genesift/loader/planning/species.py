@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from genesift.errors import GenesiftError
+from genesift.errors import GenesiftError, Premature
 from genesift.genes.catalogue import Catalogue
 from genesift.genes.gene_column import choose_gene_columns, species_of_ids
 from genesift.genes.ids import Ids
@@ -27,7 +27,7 @@ class LoadedSpecies:
         if kind.shape is Shape.ORTHOLOGUES:
             taxon, other = self._of_side(name, rows, "a"), self._of_side(name, rows, "b")
             if other == taxon or {taxon, other} - set(self.taxa):
-                raise GenesiftError(f"{name}: orthologues join two species. Load the genes of both first.")
+                raise Premature(f"{name}: orthologues join two species. Load the genes of both first.")
             rows.frame = rows.frame.assign(**{"b.taxon": other})
             return taxon
         if kind.shape is Shape.DESCRIPTIONS:

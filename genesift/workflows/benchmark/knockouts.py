@@ -54,7 +54,7 @@ class _Measured:
 
 @consistent
 def benchmark_knockouts(db: Session, request: KnockoutRequest) -> KnockoutBenchmark:
-    rankers, snapshot, tables = _rankers(request), db.snapshot(), []
+    rankers, snapshot, tables = _rankers(request), db.pulled(), []
     for name in {ranker.name for ranker in rankers if ranker.is_fitted and not request.cross_validate}:
         advise(f"{name} has fitted weights. On the experiments that fitted them, add ‹cross_validate=True›.")
     for preparation in request.preprocess or [""]:
@@ -71,7 +71,7 @@ def benchmark_knockouts(db: Session, request: KnockoutRequest) -> KnockoutBenchm
 
 @consistent
 def fit_blend(db: Session, request: KnockoutRequest, network: str) -> str:
-    snapshot = db.snapshot()
+    snapshot = db.pulled()
     return blend_fit.fit_blend(_cases(snapshot, _read_all(snapshot, request, ""), network, None), request.seed)
 
 

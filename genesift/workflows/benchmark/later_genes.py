@@ -79,7 +79,7 @@ def _hidden(db: Session, request: LaterGenesRequest) -> list[Choice]:
 
 def read_cases(db: Session, request: LaterGenesRequest, rankers: list[Ranker]) -> tuple[Genes, LaterGenes]:
     ids, rows = read_later_genes(document := Document.of(request.file, SHEET))
-    snapshot = db.snapshot(request.refresh)
+    snapshot = db.pulled(request.refresh)
     genes = snapshot.genes(species_for(snapshot, ids, request.species))
     kinds = {*CONTROLS_NEED, *(kind for ranker in rankers for kind in ranker.needs)}
     sources = KnowledgeSources.of(snapshot, genes.taxon, kinds, request)

@@ -55,7 +55,7 @@ def fit_on_patients(db: Session, request: PatientsRequest) -> str:
 
 def read_solved(db: Session, request: PatientsRequest) -> tuple[Genes, SolvedPatients]:
     ids, rows = read_patients(document := Document.of(request.cases, SHEET))
-    snapshot = db.snapshot(request.refresh)
+    snapshot = db.pulled(request.refresh)
     hpo, genes = Hpo.of(snapshot), snapshot.genes(HUMAN)
     sources, positions = KnowledgeSources.of(snapshot, HUMAN, Consensus.needs, request), _positions(hpo, request)
 

@@ -16,7 +16,7 @@ from genesift.workflows.session import Session, consistent
 @consistent
 def explain(db: Session, text: str, ranking: Ranking, top: int) -> Explanation:
     """`top` is how many neighbours to show."""
-    run, table = ReopenedRun(db.snapshot(), ranking), ranking.table
+    run, table = ReopenedRun(db.pulled(), ranking), ranking.table
     if len(rows := table[table["gene"] == text]) == 1:
         return _of_row(run, rows.iloc[0], top)
     gene = run.genes.find(text)

@@ -16,7 +16,7 @@ from genesift.workflows.session import Session, consistent
 
 @consistent
 def ids(db: Session, file: GeneList, species: str | int | None, network: str | None) -> pd.DataFrame:
-    snapshot, given = db.snapshot(), any_ids(gene_list_document(file, MATRIX))
+    snapshot, given = db.pulled(), any_ids(gene_list_document(file, MATRIX))
     genes = snapshot.genes(taxon := species_for(snapshot, given, species))
     # This is where people look when few ids match, so it shows those too.
     chosen = choose_gene_columns(given, genes.resolver, taxon, enough=0)

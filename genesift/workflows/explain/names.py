@@ -28,7 +28,7 @@ def _gene(db: Session, text: str) -> str:
     """Its very symbol, or else what one species' catalogue makes of it."""
     if db.connection("lookup/gene", symbol=text):
         return text
-    snapshot, symbols = db.snapshot(), set[str]()
+    snapshot, symbols = db.pulled(), set[str]()
     catalogues = [snapshot.genes(taxon) for taxon in snapshot.taxa]
     for genes in catalogues:
         with suppress(GenesiftError):
@@ -44,7 +44,7 @@ def _gene(db: Session, text: str) -> str:
 def _term(db: Session, text: str) -> str:
     if db.connection("lookup/term", id=text.upper()):
         return text.upper()
-    terms = db.snapshot().terms("go").dropna(subset="name")
+    terms = db.pulled().terms("go").dropna(subset="name")
     ids = dict(zip(terms["name"], terms["id"], strict=True))
     ids |= {former: term for term, own in zip(terms["id"], terms["alt_ids"], strict=True) for former in own}
     return str(ids[_in_any_case("GO term", text, ids)])

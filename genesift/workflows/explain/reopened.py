@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 
 from genesift.arrays import Integers
-from genesift.errors import GenesiftError
+from genesift.errors import GenesiftError, GraphChanged
 from genesift.genes.index import Genes
-from genesift.graph.connection import GraphChanged
 from genesift.graph.snapshot import Snapshot
 from genesift.model.ranking import Ranking
 from genesift.model.specs import EdgeWeights

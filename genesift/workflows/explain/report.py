@@ -24,7 +24,7 @@ UNMARKED = 0.001
 
 @consistent
 def report(db: Session, out: str | os.PathLike[str], ranking: Ranking, top: int, overwrite: bool) -> Path:
-    path, run = destination_for(db, out, PAGE, ranking, overwrite), ReopenedRun(db.snapshot(), ranking)
+    path, run = destination_for(db, out, PAGE, ranking, overwrite), ReopenedRun(db.pulled(), ranking)
     tables = dict(ranking.tables)
     if run.drawn_network:
         tables["edges"] = edges_among(run, ranking.worth_showing(top), shared=True)

@@ -1,12 +1,14 @@
 """Stored runs: list, open, compare and delete them."""
 
 from difflib import get_close_matches
-from pathlib import PurePath
+from os import PathLike
+from pathlib import Path, PurePath
 
 import pandas as pd
 
 from genesift.errors import GenesiftError
 from genesift.graph import runs as stored_runs
+from genesift.graph.run_file import ENDING, read_saved_run
 from genesift.model.answer import Answer, Section
 from genesift.model.ranking import Ranking
 from genesift.model.run import Run
@@ -29,9 +31,11 @@ def list_runs(db: Session) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["name", "method", "species", "genes", "created", "input"])
 
 
-def open_run(db: Session, name: str | Ranking | None) -> Ranking:
+def open_run(db: Session, name: str | PathLike[str] | Ranking | None) -> Ranking:
     if isinstance(name, Ranking):
         return name
+    if isinstance(name, PathLike) or (str(name).lower().endswith(ENDING) and not _is_stored(db, str(name))):
+        return read_saved_run(Path(str(name)).expanduser())
     found = find_run(db, name)
     return Ranking(found, stored_runs.tables_of(db.connection, found))
 
@@ -62,7 +66,7 @@ def describe_run(ranking: Ranking) -> Answer:
 def compare_runs(db: Session, one: Ranking, two: Ranking, top: int) -> Answer:
     if one.run.species != two.run.species:
         raise GenesiftError("The two runs are of different species.")
-    genes = db.snapshot().genes(one.run.species)
+    genes = db.pulled().genes(one.run.species)
     first, second = (
         table[["gene", "rank", "score"]].assign(id=genes.present_ids(table["id"])).drop_duplicates("id")
         for table in (one.table, two.table)
@@ -90,6 +94,11 @@ def find_run(db: Session, name: str | None) -> Run:
     raise GenesiftError(
         f"There is no run '{name}'. The nearest names are: {', '.join(get_close_matches(name or '', names, 5, 0))}."
     )
+
+
+def _is_stored(db: Session, name: str) -> bool:
+    """A run of the graph may be named like a file."""
+    return db.has_graph and not Path(name).expanduser().is_file() and bool(stored_runs.stored(db.connection, name))
 
 
 def _input(run: Run) -> str:

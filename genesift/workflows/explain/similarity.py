@@ -17,7 +17,7 @@ from genesift.workflows.session import Session, consistent
 @consistent
 def similarity(db: Session, gene: str, other: str | None, species: str | int | None, top: int) -> Answer:
     """That of two genes with the terms that they share or, for one gene, the most similar genes."""
-    snapshot, texts = db.snapshot(), [gene] if other is None else [gene, other]
+    snapshot, texts = db.pulled(), [gene] if other is None else [gene, other]
     typed = Ids(" and ".join(texts), pd.DataFrame({"gene": texts}), stated=True)
     genes = snapshot.genes(taxon := species_for(snapshot, typed, species))
     ontology, measure = ontology_of(snapshot, taxon), go_similarity(snapshot, taxon)

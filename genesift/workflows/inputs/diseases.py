@@ -32,7 +32,7 @@ def find_disease(knowledge: KnowledgeSources, name: str, notes: Notes) -> FoundD
             f"No {name_of(taxon)} diseases are loaded. Run `genesift load diseases FILE`, give ‹known› FILE, "
             "or borrow another species' with ‹orthologues›."
         )
-    sets = pd.concat([_named_sets(snapshot, source).assign(source=source.id) for source in sources], ignore_index=True)
+    sets = pd.concat([named_sets(snapshot, source).assign(source=source.id) for source in sources], ignore_index=True)
     found = sets[sets["name_key"].eq(name_key(name)) | sets["accession_key"].eq(name_key(name))]
     named = [source for source in sources if name.strip().casefold().startswith(f"{source.key.name}:")]
     if found.empty and named:
@@ -67,7 +67,7 @@ def _same_disease(snapshot: Snapshot, sets: pd.DataFrame, name: str) -> pd.DataF
 
     direct = having({name_key(name)})
     keys = {name_key(name), *direct["name_key"], *direct["accession_key"].dropna()}
-    synonyms = _synonyms(snapshot)
+    synonyms = synonyms_of(snapshot)
     naming = synonyms[synonyms["key"].isin(keys)]
     terms = naming["term"][naming["is_own"]].unique() if naming["is_own"].any() else naming["term"].unique()
     if len(terms) > 1 and direct.empty:
@@ -82,7 +82,7 @@ def _same_disease(snapshot: Snapshot, sets: pd.DataFrame, name: str) -> pd.DataF
     return pd.concat([direct, having(keys).drop(direct.index)])
 
 
-def _named_sets(snapshot: Snapshot, source: Source) -> pd.DataFrame:
+def named_sets(snapshot: Snapshot, source: Source) -> pd.DataFrame:
     def keyed() -> pd.DataFrame:
         table = snapshot.gene_sets(source).table
         # HPO's file of genes has only accessions, and its file of phenotypes has their names.
@@ -97,7 +97,7 @@ def _named_sets(snapshot: Snapshot, source: Source) -> pd.DataFrame:
     return snapshot.prepared(("named", source.id), pd.DataFrame, keyed)
 
 
-def _synonyms(snapshot: Snapshot) -> pd.DataFrame:
+def synonyms_of(snapshot: Snapshot) -> pd.DataFrame:
     """A row for each way to name a `term` of the ontology: its `key`, and whether that `is_own` name or id."""
 
     def keyed() -> pd.DataFrame:

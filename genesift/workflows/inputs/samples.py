@@ -21,7 +21,7 @@ from genesift.genes.resolver import Match
 from genesift.genes.spellings import TRANSCRIPT_ID
 from genesift.loader.document import Document, existing_file, starts_with
 from genesift.loader.expression import count_files
-from genesift.loader.expression.geo import read_geo
+from genesift.loader.expression.geo import Series, read_geo, read_series
 from genesift.loader.expression.matrix import HDF5_SIGNATURE, Matrix, from_anndata, read_h5ad, read_table
 from genesift.loader.expression.results import Results
 from genesift.loader.expression.samples import Design, Sheet
@@ -147,6 +147,8 @@ def read_study(expression: Any, options: Samples, notes: Notes) -> Study:
     if left := np.delete(names, design.columns).tolist():
         notes.add(f"In neither group, and left out: {listed(left, 6)}.")
     _tell_of(design, options, notes)
+    if isinstance(expression, Series) and expression.counts:
+        sheet_file = sheet_file or expression.soft.document
     inputs = {matrix.name: matrix.sha256} | ({f"{sheet_file.name} (samples)": sheet_file.sha256} if sheet_file else {})
     for chip_file in (existing_file(file) for file in (options.cdf, options.probes) if file):
         inputs[f"{chip_file} (chip)"] = Document.of(chip_file).sha256
@@ -186,6 +188,10 @@ def _sheet(document: Document | None, samples: list[str], matrix: Matrix | None)
 
 
 def _read_matrix(expression: Any, gene_column: str | int | None) -> Matrix:
+    if isinstance(expression, Series):
+        if gene_column is not None:
+            raise GenesiftError("A GEO series says which column holds its ids, so leave ‹gene_column› out.")
+        return read_series(expression)
     if hasattr(expression, "var_names"):
         return from_anndata(expression, gene_column)
     if isinstance(expression, str | os.PathLike):

@@ -3,16 +3,17 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 from typing import Any
 
-from genesift.errors import GenesiftError
+from genesift.errors import GenesiftError, Premature
 from genesift.fetch import geo
-from genesift.fetch.download import download
+from genesift.fetch.download import discard, discard_older, download
 from genesift.fetch.providers import Provided, provided_for
 from genesift.genes.resolver import names_platform
-from genesift.loader.document import Document
-from genesift.loader.soft import Soft
+from genesift.loader.planning.planner import NoRowLeft
+from genesift.model.kinds import GENE_KINDS
 from genesift.model.species import taxon_of
 from genesift.notes import log
 from genesift.workflows.load.files import Loaded, ProvidedFile, load_all
@@ -33,7 +34,7 @@ class Fetched:
 
 def fetch(db: Session, species: str | int, only: Sequence[str], update: bool) -> Fetched:
     """Download and load a species' reference data. `update` gets and replaces what is already there."""
-    taxon, snapshot = taxon_of(species), db.snapshot()
+    taxon, snapshot = taxon_of(species), db.pulled()
     offered = provided_for(taxon, snapshot.taxa)
     if unknown := set(only) - {each.name for each in offered}:
         raise GenesiftError(
@@ -61,30 +62,41 @@ def fetch(db: Session, species: str | int, only: Sequence[str], update: bool) ->
                 names=names,
                 version=each.version,
                 terms=each.terms,
+                dated=f"as of {date.fromtimestamp(path.stat().st_mtime)}",
             )
         )
 
     def note_failure(request: ProvidedFile, error: GenesiftError) -> None:
         failed[str(request.name)] = str(error)
-        Path(str(request.file)).unlink()  # It may be an error page or half a file, so it is fetched again.
+        # A file may fail for want of the ids that another was to bring, and then says nothing of itself.
+        waits = any(each.kind in GENE_KINDS and each.name in failed and each.name != request.name for each in offered)
+        if not isinstance(error, Premature) and not (waits and isinstance(error, NoRowLeft)):
+            for path in _files_of(request):
+                discard(path)
 
     # Without its catalogue, a species' other files would be loaded under their own, unrelated ids.
     if "ncbi-gene" in failed and taxon not in snapshot.taxa:
         failed |= {str(each.name): "downloaded, and waiting for ncbi-gene" for each in requests}
         return Fetched(present, failed)
     loaded = load_all(db, requests, note_failure)
+    for path in (path for request in requests if request.name not in failed for path in _files_of(request)):
+        discard_older(path)
     _choose_defaults(db, offered, loaded, {source.name for source in ready.values() if source.default})
     return Fetched(present + loaded, failed)
 
 
+def _files_of(request: ProvidedFile) -> list[Path]:
+    return [file for file in (request.file, request.names) if isinstance(file, Path)]
+
+
 def with_geo_series(db: Session, expression: Any) -> Any:
     """Download a series that is given by its accession, and load its platform's probes as an id map."""
-    if (path := geo.local_copy(expression)) is expression:
-        return expression
-    soft, snapshot = Soft.read(Document.of(path)), db.snapshot()
-    platform, taxon = soft.first("(sample|series)_platform_id") or "", soft.taxon
-    if taxon not in snapshot.taxa or len(soft.records[0].table) < 2 or not re.fullmatch(r"GPL\d+", platform):
-        return path
+    if (series := geo.local_copy(expression)) is expression or series.counts or not db.has_graph:
+        return series
+    snapshot, taxon = db.pulled(), series.soft.taxon
+    platform = series.soft.first("(sample|series)_platform_id") or ""
+    if taxon not in snapshot.taxa or not re.fullmatch(r"GPL\d+", platform):
+        return series
     if not any(names_platform(source.name, platform) for source in snapshot.ready("ids", taxon)):
         try:
             log.info(
@@ -93,7 +105,7 @@ def with_geo_series(db: Session, expression: Any) -> Any:
             )
         except GenesiftError as error:
             log.info("No probe map for %s: %s", platform, error)
-    return path
+    return series
 
 
 def _choose_defaults(db: Session, offered: list[Provided], loaded: list[Loaded], defaults: set[str]) -> None:
@@ -101,6 +113,6 @@ def _choose_defaults(db: Session, offered: list[Provided], loaded: list[Loaded],
     for each in offered:
         arrived = any(outcome.source.key == each.key for outcome in loaded) and each.name not in defaults
         if each.default and arrived:
-            current = [source.name for source in db.snapshot().ready(each.kind, each.species) if source.default]
+            current = [source.name for source in db.pulled().ready(each.kind, each.species) if source.default]
             if set(current) <= {other.name for other in offered}:
                 set_default(db, each.name, each.kind, each.species)

@@ -5,12 +5,13 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import pandas as pd
 
-from genesift.errors import GenesiftError
+from genesift.errors import GenesiftError, GraphChanged, Premature
 from genesift.graph import loads, runs, schema
+from genesift.graph.pulls import Pulls
 from genesift.graph.snapshot import Snapshot
 from genesift.graph.turn import Turn, take_turn
 from genesift.loader import knowledge
@@ -43,6 +44,8 @@ class ProvidedFile(LoadRequest):
     """A file whose provider we know, and so its terms of use."""
 
     terms: str | None = None
+    dated: str | None = None
+    """Its version, if neither the provider nor the file states one."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,13 +81,13 @@ def load_all(
 ) -> list[Loaded]:
     """Check all files, in order, and then write them. With `failed`, a bad file is passed to it and skipped."""
     with db.turn_to_load() as turn:
-        snapshot = db.snapshot()
+        snapshot = db.pulled()
         planner, outcomes, changes = planner_of(snapshot), [], []
         for request in requests:
             try:
                 outcome, change = plan_load(snapshot.sources, planner, request)
             except GenesiftError as error:
-                if failed is None:
+                if failed is None or isinstance(error, GraphChanged):
                     raise
                 failed(request, error)
                 continue
@@ -96,11 +99,11 @@ def load_all(
 
 
 def planner_of(snapshot: Snapshot) -> Planner:
-    return Planner(snapshot.sources, snapshot.pulls)
+    return Planner(snapshot.sources, cast("Pulls", snapshot.pulls))
 
 
 def clear_retired(db: Session) -> None:
-    sources = db.snapshot().sources
+    sources = db.pulled().sources
     ready = {source.key: source for source in sources if source.state == "ready"}
     for source in sources:
         if source.state == "retired":
@@ -130,13 +133,15 @@ def plan_load(sources: Sequence[Source], planner: Planner, request: LoadRequest)
     if not request.replace and (same := next((other for other in ready if _repeats(source, other, request)), None)):
         return Loaded(same, changed=False), None
     rows = knowledge.read(request.kind, document, options)
-    source = replace(source, version=source.version or rows.version or version_in(document))
+    source = replace(
+        source, version=source.version or rows.version or version_in(document) or getattr(request, "dated", None)
+    )
     source = replace(source, species=planner.species_of(document.name, request.kind, rows, stated))
     old = next((other for other in ready if other.key == source.key), None)
     if old and not request.replace:
-        raise document.error(
-            f"the name '{old.name}' is in use for {old.file}, which differs in content, options or version. "
-            "Add ‹replace=True› to replace it, or choose another ‹name›."
+        raise Premature(
+            f"{document.name}: the name '{old.name}' is in use for {old.file}, which differs in content, options or "
+            "version. Add ‹replace=True› to replace it, or choose another ‹name›."
         )
     source = replace(source, name=old.name if old else name)
     change = planner.plan(source, rows, old)
@@ -179,7 +184,7 @@ def _write(db: Session, turn: Turn, changes: Sequence[Change]) -> None:
 def _stage(db: Session, change: Change) -> None:
     """What an interrupted load of the same source left goes first."""
     _complete_schema(db)
-    for source in db.snapshot().sources:
+    for source in db.pulled().sources:
         if source.state == "incomplete" and source.key == change.source.key:
             loads.retire(db.connection, Change(source))
     clear_retired(db)

@@ -16,7 +16,7 @@ from genesift.workflows.session import Session
 
 
 def sources(db: Session) -> pd.DataFrame:
-    snapshot = db.snapshot()
+    snapshot = db.pulled()
     rows = [
         asdict(source)
         | {"species": source.species and name_of(source.species)}
@@ -30,7 +30,7 @@ def sources(db: Session) -> pd.DataFrame:
 
 def remove_source(db: Session, name: str, kind: str | None, species: str | int | None) -> Source:
     with db.turn_to_load() as turn:
-        snapshot = db.snapshot()
+        snapshot = db.pulled()
         found = _named(snapshot, name, kind, species)
         for source in found:
             change = planner_of(snapshot).removal(source) if source.state == "ready" else Change(source)
@@ -42,7 +42,7 @@ def remove_source(db: Session, name: str, kind: str | None, species: str | int |
 
 
 def set_default(db: Session, name: str, kind: str | None, species: str | int | None) -> Source:
-    source = _named(db.snapshot(), name, kind, species)[0]
+    source = _named(db.pulled(), name, kind, species)[0]
     if not KINDS[source.kind].has_default or source.state != "ready":
         kinds = ", ".join(name for name, each in KINDS.items() if each.has_default)
         raise GenesiftError(f"Only a fully loaded source of one of these kinds can be a default: {kinds}.")

@@ -28,9 +28,9 @@ from genesift.workflows.rank.evidence.expression import of_expression
 from genesift.workflows.rank.evidence.known_genes import of_known_genes
 from genesift.workflows.rank.evidence.phenotype import of_phenotype
 from genesift.workflows.rank.experiment import read_expression
-from genesift.workflows.rank.placing import further_parts, placed
+from genesift.workflows.rank.placing import further_parts, placed, with_gene_facts
 from genesift.workflows.rank.reasons import with_reasons
-from genesift.workflows.rank.storing import check_name, stored, with_gene_facts
+from genesift.workflows.rank.storing import check_name, stored
 from genesift.workflows.requests import GenesRequest
 from genesift.workflows.session import Session, consistent
 
@@ -69,7 +69,7 @@ def rank_genes(db: Session, request: GenesRequest) -> Ranking | list[Ranking]:
 
 @consistent
 def _rank(db: Session, request: GenesRequest, files: _Files, notes_on_reading: Notes, name: str) -> Ranking:
-    notes, snapshot = Notes(), db.snapshot()
+    notes, snapshot = Notes(), db.pulled()
     notes.extend(notes_on_reading)
     needs = Consensus.needs if files.findings or files.known else ()
     sources = KnowledgeSources.of(snapshot, _species(snapshot, files, request), needs, request)
@@ -107,7 +107,7 @@ def _rank(db: Session, request: GenesRequest, files: _Files, notes_on_reading: N
         tables["compared"] = pd.concat(compared, ignore_index=True)
     chosen = choose_network(snapshot, sources.taxon, sources.networks) if resolved["networks"] else None
     ranking = with_reasons(Ranking(replace(run, details=details), tables), locus.genes, chosen, sources)
-    return stored(db, ranking, request, kinds, measured.new_genes if measured else None)
+    return stored(db, ranking, request, measured.new_genes if measured else None)
 
 
 def _species(snapshot: Snapshot, files: _Files, request: GenesRequest) -> int:

@@ -69,7 +69,7 @@ def gather(
     listing = KnownListing.of(asked)
     study = None if asked.expression is None else read_study(with_geo_series(db, asked.expression), asked, notes)
 
-    snapshot = db.snapshot(asked.refresh)
+    snapshot = db.pulled(asked.refresh)
     ids = study.ids if study else listing.ids
     genes = snapshot.genes(species_to_rank(snapshot, ids, asked.species))
     sources = KnowledgeSources.of(snapshot, genes.taxon, kinds, asked)

@@ -15,9 +15,9 @@ from genesift.ranking.registry import MODULES
 from genesift.workflows.inputs.candidates import Locus, ReadCandidates
 from genesift.workflows.inputs.networks import choose_network
 from genesift.workflows.rank.module_inputs import Evidence, ModuleInputs, gather
-from genesift.workflows.rank.placing import further_parts, placed
+from genesift.workflows.rank.placing import further_parts, placed, with_gene_facts
 from genesift.workflows.rank.reasons import with_reasons
-from genesift.workflows.rank.storing import check_name, stored, with_gene_facts
+from genesift.workflows.rank.storing import check_name, stored
 from genesift.workflows.requests import ModuleRequest
 from genesift.workflows.session import Session, consistent
 
@@ -60,7 +60,7 @@ def rank_modules(db: Session, request: ModuleRequest) -> Ranking:
     )
     ranking = Ranking(replace(run, details=details), _tables(given, locus, evidence, result))
     chosen = choose_network(given.sources.snapshot, run.species, request.network) if networks else None
-    return stored(db, with_reasons(ranking, locus.genes, chosen, given.sources), request, result.parts)
+    return stored(db, with_reasons(ranking, locus.genes, chosen, given.sources), request)
 
 
 def _among_candidates(result: ModuleRanking, locus: Locus, notes: Notes) -> tuple[ModuleRanking, pd.DataFrame | None]:

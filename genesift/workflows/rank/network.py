@@ -23,9 +23,9 @@ from genesift.workflows.inputs.measurements import Measurements
 from genesift.workflows.inputs.networks import choose_network
 from genesift.workflows.inputs.samples import Study
 from genesift.workflows.rank.experiment import Experiment, contrast_of, files_of, read_expression
-from genesift.workflows.rank.placing import further_parts, placed
+from genesift.workflows.rank.placing import further_parts, placed, with_gene_facts
 from genesift.workflows.rank.reasons import with_reasons
-from genesift.workflows.rank.storing import check_name, stored, with_gene_facts
+from genesift.workflows.rank.storing import check_name, stored
 from genesift.workflows.requests import NetworkRequest
 from genesift.workflows.session import Session, consistent
 
@@ -59,7 +59,7 @@ def _rank(
     notes_on_reading: Notes,
     name: str,
 ) -> Ranking:
-    notes, snapshot = Notes(), db.snapshot()
+    notes, snapshot = Notes(), db.pulled()
     notes.extend(notes_on_reading)
     if isinstance(data, Results):
         notes.add(*data.notes)

@@ -10,6 +10,7 @@ from genesift.ranking.odds import probabilities
 from genesift.workflows.inputs.candidates import Locus
 
 DISTANCE_PART = "part_distance"
+GENE_FACTS = ["gene", "id", "name", "chromosome", "start", "end"]
 
 
 def placed(
@@ -40,6 +41,15 @@ def placed(
             "locus_rank": pd.Series(loci).groupby(loci).cumcount().to_numpy() + 1,
         }
     return table.assign(**front)[[*front, *table.columns.drop(list(front), errors="ignore")]]
+
+
+def with_gene_facts(scores: pd.DataFrame, locus: Locus) -> pd.DataFrame:
+    """A ranking's table. The `scores` are best first, and indexed by the genes' positions."""
+    facts = locus.genes.table.iloc[scores.index].rename(columns={"symbol": "gene"})[GENE_FACTS]
+    facts = facts.astype({"start": "Int64", "end": "Int64"})
+    parts = [scores[["rank"]], facts[["gene"]], scores.drop(columns="rank"), facts.drop(columns="gene")]
+    table = pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
+    return table.assign(assembly=locus.assembly) if locus.assembly else table
 
 
 def further_parts(table: pd.DataFrame) -> dict[str, str]:
