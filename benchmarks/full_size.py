@@ -71,6 +71,8 @@ def full_network(db: Genesift, data: Path, links: Path, pairs: pd.DataFrame) -> 
     print(f"First heat, with the pull: {command(*heat(data), '--network', 'full')}")
     on_the_cut = command(*heat(data), repeat=7).seconds
     compare("Repeated heat", command(*heat(data), "--network", "full", repeat=5).seconds, "on the cut", on_the_cut)
+    db.query("MATCH (gene:Gene {symbol: 'TP53'}) SET gene.note = 'seen'", write=True)
+    print(f"Heat after an analyst's write: {command(*heat(data), '--network', 'full')}")
     print(f"Slowest library query: {max(library_times(db).values()):.2f} s")
     return theirs
 

@@ -62,11 +62,17 @@ def ranking(db: Genesift, data: Path, edges: pd.DataFrame) -> None:
     (folder / "config.yml").write_text('multiplex: {1: {layers: [edges.tsv], graph_type: ["01"]}}\nseed: seeds.txt\n')
     theirs = process(sys.executable, "-c", MULTIXRANK, folder, repeat=3).seconds
     tables = sorted((data / TABLES).glob("MorPhiC_*"))
+    snapshot = db.snapshot(folder / "human.snapshot")
     for method in ("heat", "blend"):
         rank = ["rank", "network", "--method", method, "--table", tables[0]]
-        command(*rank, repeat=4)
-        compare(f"rank network, {method}", single := command(*rank, repeat=7).seconds, "MultiXrank", theirs)
+        command(*rank, "--no-store")
+        db.server.stop()
+        command("db", "start")
+        compare(f"rank network, {method}, first on a fresh server", command(*rank).seconds, "MultiXrank", theirs)
+        compare("  the next three", command(*rank, repeat=3).seconds, "MultiXrank", theirs)
+        compare("  warm", single := command(*rank, repeat=7).seconds, "MultiXrank", theirs)
         compare("  with --no-store", unstored := command(*rank, "--no-store", repeat=5).seconds, "MultiXrank", theirs)
+        compare("  from a snapshot", command("--snapshot", snapshot, *rank, repeat=5).seconds, "MultiXrank", theirs)
         further = (command(*rank, *tables[1:], "--no-store").seconds - unstored) / (len(tables) - 1)
         compare("  each further table", further, "a single command", single)
         unseen = iter(tables)

@@ -28,7 +28,7 @@ def snapshot(file: Path, replace: Annotated[bool, Option("--replace", help="Over
 def start() -> None:
     """Start the local server, downloading it first if need be."""
     if not _is_remote():
-        _server().start()
+        _server().start_for_browser()
     status()
 
 
@@ -64,7 +64,7 @@ def browser(
     from genesift.cypher.guide import opening_on
 
     server = _server()
-    url = server.start().browser_url
+    url = server.start_for_browser().browser_url
     if run is not None:
         url = opening_on(url, state.db.run(run).name)
     # A terminal shows the password to its owner. A log or a pipe only learns where it is.

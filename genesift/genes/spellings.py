@@ -18,6 +18,7 @@ FORMATTED_NUMBER = re.compile(r"[1-9][0-9]{0,2}([,.\s][0-9]{3})+|[1-9](\.[0-9]+)
 # A quick test that most plain symbols and clone names fail, which spares them the patterns below.
 MAY_BE_ALTERED = r"[|/:'(]|ENS[A-Z]*[GT]\d{11}\D|\WENS|_ENS|^\d|\d{6}\.\d|^\pL{3,9}[-. ]+\d\d?$|^\pL\d...\d-\d+$"
 ENSEMBL_ID = re.compile(r"(ENS[A-Z]{0,4}[GT]\d{11})(?:\.\d+)?(?:_PAR_Y)?")
+VERSIONED = re.compile(r"([A-Z]{1,8}\d{6,11})\.\d+")
 NAME_AND_NUMBER = re.compile(r"(\S+) ?\((\d+)\)")
 TRANSCRIPT_ID = r"ENS[A-Z]{0,4}T\d{11}|[NX][MR]_\d{6}"
 # Affymetrix, Illumina and Agilent.
@@ -43,6 +44,8 @@ def unformatted(text: str) -> str:
 
 def respellings(text: str) -> tuple[str, list[str]]:
     """How an id seems to be written, and the ids to try in its place."""
+    if found := VERSIONED.fullmatch(text):  # By far the commonest case.
+        return "decorated", [found[1]]
     if "///" in text:
         return "list", [bare(part.strip()) for part in text.split("///")]
     if "|" in text:

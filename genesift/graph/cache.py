@@ -55,7 +55,7 @@ def cached(
         with suppress(TypeError, ValueError):
             return decoded(content, kind)
         content = b""
-    basis_stamp = hashlib.sha256(encoded([BUILD, basis()])).digest()[:16] if basis else stamp
+    basis_stamp = fingerprint([BUILD, basis()]) if basis else stamp
     if not content or stamps[16:] != basis_stamp:
         content = encoded(compute())
     with suppress(OSError):
@@ -64,6 +64,11 @@ def cached(
         _prune(folder)
     # Read back, so that the first command and all later ones work on the same types.
     return decoded(content, kind)
+
+
+def fingerprint(value: object) -> bytes:
+    """Of anything that the cache could hold."""
+    return hashlib.sha256(encoded(value)).digest()[:16]
 
 
 def _prune(folder: Path) -> None:
@@ -86,7 +91,9 @@ def _extension(value: Any) -> msgspec.msgpack.Ext:
     if isinstance(value, csr_array):
         return msgspec.msgpack.Ext(SPARSE, encoded([value.data, value.indices, value.indptr, value.shape]))
     if isinstance(value, np.ndarray):
-        return msgspec.msgpack.Ext(ARRAY, encoded([value.dtype.str, value.shape, value.tobytes()]))
+        return msgspec.msgpack.Ext(
+            ARRAY, encoded([value.dtype.str, value.shape, np.ascontiguousarray(value).reshape(-1).view(np.uint8).data])
+        )
     sink = io.BytesIO()
     table = value if isinstance(value, pa.Table) else pa.Table.from_pandas(value, preserve_index=False, nthreads=1)
     with pa.ipc.new_stream(sink, table.schema) as stream:

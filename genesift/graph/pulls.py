@@ -1,7 +1,9 @@
 """The queries that read knowledge out of the graph, as plain rows. `Snapshot` makes arrays of them."""
 
+import os
 from array import array
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
@@ -20,6 +22,7 @@ from genesift.model.source import Source
 if TYPE_CHECKING:
     from genesift.graph.connection import Connection
 
+SHARES = min(8, os.cpu_count() or 1)
 Pairs = list[tuple[str, str]]
 """The ids at the start and the end of each relationship."""
 
@@ -110,11 +113,20 @@ class Pulls:
 
     def edges(self, source: Source, hidden: Sequence[str], genes: pd.Index) -> tuple[np.ndarray, ...]:
         """Each edge's two ends as positions among the `genes`, or −1 for any other node, and its weight."""
-        return self.connection.retried(lambda: self._edges(source, hidden, genes))
+        # Neo4j gives a query one core, so several each take a share of the genes.
+        with ThreadPoolExecutor(SHARES) as pool:
+            shares = pool.map(
+                lambda share: self.connection.retried(lambda: self._share(source, hidden, share)), range(SHARES)
+            )
+            ids, numbers, counts, ends, weights = (np.concatenate(parts) for parts in zip(*shares, strict=True))
+        positions = genes.get_indexer(pd.Index(ids)).astype(np.int32)
+        at_end = np.append(positions, np.int32(-1))[pd.Index(numbers).get_indexer(pd.Index(ends))]
+        return np.repeat(positions, counts), at_end, weights
 
-    def _edges(self, source: Source, hidden: Sequence[str], genes: pd.Index) -> tuple[np.ndarray, ...]:
-        ids, numbers, counts, ends, weights = [], [], [], array("q"), array("d")
-        records = self.connection.stream("pull/network", name=source.name, species=source.species, hidden=hidden)
+    def _share(self, source: Source, hidden: Sequence[str], share: int) -> tuple[np.ndarray, ...]:
+        ids, numbers, counts, ends, weights = [], array("q"), array("q"), array("q"), array("d")
+        asked = {"name": source.name, "species": source.species, "hidden": hidden, "share": share, "shares": SHARES}
+        records = self.connection.stream("pull/network", **asked)
         for gene, number, others, values in records:
             ids.append(gene)
             numbers.append(number)
@@ -124,6 +136,4 @@ class Pulls:
                 weights.extend(values)
             except TypeError:
                 raise GenesiftError(f"An edge of {gene} in {source.name} has a weight that is no number.") from None
-        positions = genes.get_indexer(pd.Index(ids)).astype(np.int32)
-        at_end = np.append(positions, np.int32(-1))[pd.Index(numbers).get_indexer(pd.Index(np.asarray(ends)))]
-        return np.repeat(positions, np.array(counts, dtype=int)), at_end, np.asarray(weights)
+        return np.array(ids, dtype=object), *map(np.asarray, (numbers, counts, ends, weights))

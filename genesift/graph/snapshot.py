@@ -104,7 +104,10 @@ class Snapshot:
         return held
 
     def prepared(self, key: object, kind: type[T], compute: Callable[[], T], basis: Basis | None = None) -> T:
-        """Like `remember`, for something that is slow enough to be kept between commands too."""
+        """Like `remember`, for something that is slow enough to be kept between commands too.
+
+        With its `basis`, it also outlasts the writes to the graph that leave that alone.
+        """
         return self.remember(key, lambda: cached(self.folder, key, self.version, kind, compute, basis))
 
     def catalogue(self, taxon: int) -> Catalogue:
@@ -113,9 +116,10 @@ class Snapshot:
         )
 
     def genes(self, taxon: int) -> Genes:
-        return self._cached(
-            ("genes", taxon), Genes, lambda: genes_of(self.catalogue(taxon), self.pulls.successors(taxon)), GENE_KINDS
-        )
+        def build() -> Genes:
+            return genes_of(self.catalogue(taxon), self.pulls.successors(taxon))
+
+        return self._cached(("genes", taxon), Genes, build, GENE_KINDS, lambda: self._basis_of_genes(taxon))
 
     def other_names(self, taxon: int) -> list[str]:
         """Each gene's aliases and ids, between bars, for a reader to search by."""
@@ -125,7 +129,7 @@ class Snapshot:
             names = ([name for cell in row for name in (cell if isinstance(cell, list) else [cell])] for row in rows)
             return ["|".join(str(name) for name in own if pd.notna(name)) for own in names]
 
-        return self._cached(("other names", taxon), list[str], pull, GENE_KINDS)
+        return self._cached(("other names", taxon), list[str], pull, GENE_KINDS, lambda: self._basis_of_genes(taxon))
 
     def places(self, taxon: int, assembly: str) -> pd.DataFrame:
         """Each gene's `chromosome`, `start` and `end` on one of the loaded assemblies."""
@@ -215,7 +219,16 @@ class Snapshot:
             if source.kind in GENE_KINDS and source.species == taxon and source.state == "ready"
             if (rows := self.pulls.kept_rows(source)) is not None
         ]
-        return Catalogue.of_nodes(taxon, self.pulls.genes(taxon), tuple(tables))
+        return Catalogue.of_nodes(taxon, self._gene_nodes(taxon), tuple(tables))
+
+    def _gene_nodes(self, taxon: int) -> pd.DataFrame:
+        return self.remember(
+            ("gene nodes", taxon), lambda: self._unchanged(lambda: self.pulls.genes(taxon), GENE_KINDS)
+        )
+
+    def _basis_of_genes(self, taxon: int) -> object:
+        sources = [source for source in self.sources if source.kind in GENE_KINDS]
+        return sources, self._gene_nodes(taxon).reset_index().to_numpy().tolist(), self.pulls.successors(taxon)
 
     def _genes_of(self, source: Source) -> pd.Index:
         assert source.species is not None
@@ -224,8 +237,10 @@ class Snapshot:
     def _hidden(self, *kinds: str) -> list[str]:
         return [source.id for source in self.sources if source.kind in kinds and source.state != "ready"]
 
-    def _cached(self, key: object, kind: type[T], pull: Callable[[], T], kinds: Iterable[str]) -> T:
-        return self.prepared(key, kind, lambda: self._unchanged(pull, kinds))
+    def _cached(
+        self, key: object, kind: type[T], pull: Callable[[], T], kinds: Iterable[str], basis: Basis | None = None
+    ) -> T:
+        return self.prepared(key, kind, lambda: self._unchanged(pull, kinds), basis)
 
     def _unchanged(self, pull: Callable[[], T], kinds: Iterable[str]) -> T:
         """Pull, and make sure that no source of these kinds came or went meanwhile."""

@@ -44,25 +44,10 @@ def write_table(path: Path, table: pd.DataFrame) -> None:
 
 
 def write_workbook(path: Path, sheets: Mapping[str, pd.DataFrame]) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
+    from genesift.report.workbook import save_workbook
 
-    workbook = Workbook(write_only=True)
-    for name, table in sheets.items():
-        sheet = workbook.create_sheet(name)
-        sheet.freeze_panes = "A2"
-
-        def cell(value: Any, sheet: object = sheet) -> object:
-            if not isinstance(value := as_cell(value), str):
-                return None if pd.isna(value) else value
-            text = WriteOnlyCell(sheet, NOT_IN_XML.sub("\ufffd", value))
-            text.data_type = "s"
-            return text
-
-        for row in [list(table), *table.astype(object).to_numpy().tolist()]:
-            sheet.append(list(map(cell, row)))
     with draft_of(path) as draft:
-        workbook.save(draft)
+        save_workbook(draft, {name: _for_xml(table) for name, table in sheets.items()})
 
 
 def write_graphml(path: Path, genes: pd.DataFrame, edges: pd.DataFrame) -> None:
@@ -70,13 +55,17 @@ def write_graphml(path: Path, genes: pd.DataFrame, edges: pd.DataFrame) -> None:
     import networkx
 
     graph = networkx.Graph()
-    nodes = _substituted(genes, NOT_IN_XML, "\ufffd").rename(columns={"name": "description", "gene": "name"})
+    nodes = _for_xml(genes).rename(columns={"name": "description", "gene": "name"})
     for row in nodes.to_dict("records"):
         graph.add_node(row.pop("id"), **{str(key): value for key, value in row.items() if pd.notna(value)})
-    for row in _substituted(edges, NOT_IN_XML, "\ufffd").to_dict("records"):
+    for row in _for_xml(edges).to_dict("records"):
         graph.add_edge(row.pop("start"), row.pop("end"), **{str(key): value for key, value in row.items()})
     with draft_of(path) as draft:
         networkx.write_graphml(graph, draft)
+
+
+def _for_xml(table: pd.DataFrame) -> pd.DataFrame:
+    return _substituted(table, NOT_IN_XML, "\ufffd").rename(columns=lambda name: NOT_IN_XML.sub("\ufffd", str(name)))
 
 
 def _substituted(table: pd.DataFrame, pattern: re.Pattern[str], replacement: str) -> pd.DataFrame:

@@ -78,6 +78,12 @@ class LocalServer:
                 self._launch_and_recover()
             return self.ports
 
+    def start_for_browser(self) -> Ports:
+        """Browser's port opens a moment after the database's, and nothing else waits for it."""
+        ports = self.start()
+        self._await(lambda: self.process() is not None, lambda: is_listening(ports.http))
+        return ports
+
     def stop(self) -> bool:
         """Shut down cleanly, however long that takes. False if nothing was running."""
         with self.lock:
@@ -168,7 +174,7 @@ class LocalServer:
             self._record(child.pid)
             # For its first moments a child still has our own command line, so only it can say whether it lives.
             ports = self.ports
-            self._await(lambda: child.poll() is None, lambda: speaks_bolt(ports.bolt) and is_listening(ports.http))
+            self._await(lambda: child.poll() is None, lambda: speaks_bolt(ports.bolt))
 
     def _await(self, is_alive: Callable[[], bool], is_ready: Callable[[], bool]) -> None:
         if is_ready():

@@ -1,7 +1,10 @@
 import networkx
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+
+from genesift.report.files import write_table
 
 NAMES = ['=HYPERLINK("x")', "</script><img src=x onerror=alert(1)>", 'O\'Brien & "sons"', "<b>bold</b>"]
 
@@ -45,3 +48,23 @@ def test_runs_are_listed_shown_compared_and_exported(example, cli):
     assert "sha256" in cli("runs", "show", "brca").out
     assert len(cli("export", "foxa2").table) == 100
     assert "nearest names are: foxa2" in cli("export", "foxa").error
+
+
+def test_a_workbook_has_each_value_with_its_type(tmp_path, monkeypatch):
+    monkeypatch.setattr("genesift.report.workbook.ROWS_AT_ONCE", 2)
+    columns = {
+        "=text": [" a & <b>", None, "=1+1"],
+        "real": [1e-300, np.nan, -np.inf],
+        "whole": pd.array([2**40, None, -1], "Int64"),
+        "flag": [True, None, False],
+        "kind": pd.Categorical(["1", "1", None]),
+        "lists": [["a", "b"], "é\x00", [3]],
+        "empty": None,
+    }
+    write_table(tmp_path / "table.xlsx", pd.DataFrame(columns))
+    assert list(openpyxl.load_workbook(tmp_path / "table.xlsx").active.values) == [
+        tuple(columns),
+        (" a & <b>", 1e-300, 2**40, True, "1", "a|b", None),
+        (None, None, None, None, "1", "é\ufffd", None),
+        ("=1+1", "-inf", -1, False, None, "3", None),
+    ]

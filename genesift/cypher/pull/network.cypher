@@ -1,6 +1,6 @@
-// A record for each gene, with its neighbours and weights as lists. An edge that an analyst added has no source.
+// A record for each gene of one share, with its neighbours and weights as lists. An analyst's edge has no source.
 // Neighbours go by their internal numbers, which this same query explains: reading their ids is a third of the time.
-MATCH (gene:Gene {species: $species}) WHERE EXISTS { (gene)-[:INTERACTS_WITH]-() }
+MATCH (gene:Gene {species: $species}) WHERE id(gene) % $shares = $share AND EXISTS { (gene)-[:INTERACTS_WITH]-() }
 CALL (gene) {
   MATCH (gene)-[edge:INTERACTS_WITH {network: $name}]->(other)
   WHERE $hidden = [] OR NOT coalesce(edge.source, '') IN $hidden

@@ -7,7 +7,6 @@ import pandas as pd
 
 from genesift.arrays import Flags
 from genesift.errors import GenesiftError
-from genesift.expression.resampling import resample
 from genesift.expression.scale import guess_scale
 from genesift.genes.index import Genes
 from genesift.notes import Notes, progress
@@ -55,6 +54,8 @@ class MatchedCohort:
                 f"{ranker.name} resamples read counts through DESeq2, and these values look {scale}. "
                 "Give raw counts, or use ‹method=consensus›."
             )
+        from genesift.expression.resampling import resample
+
         pairs = ranker.pairs(knowledge)
         with progress("Resampling", settings.rounds) as advance:
             found = resample(

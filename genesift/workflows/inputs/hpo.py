@@ -75,7 +75,10 @@ class Hpo:
             with progress("Preparing the diseases, once"):
                 return Diseases.of(has, self.descriptions.lacks, self._ancestors, sum(joined[1:], joined[0]).sign())
 
-        return self.snapshot.prepared(("described diseases", self.described.id), Diseases, prepare)
+        def basis() -> object:
+            return self.descriptions, self.is_matched, [self._genes_in(source) for source in self._gene_sources]
+
+        return self.snapshot.prepared(("described diseases", self.described.id), Diseases, prepare, basis)
 
     def model(self, knowledge: Knowledge, mouse: Source | None) -> PhenotypeModel:
         def mutants() -> Profiles:
@@ -87,7 +90,10 @@ class Hpo:
             )
             return Profiles.of(csr_array(knowledge.mouse.membership.T @ as_human), self._ancestors)
 
-        profiles = self.snapshot.prepared(("mutants", mouse.id), Profiles, mutants) if mouse else None
+        def basis() -> object:
+            return knowledge.mouse, self.vocabulary.terms, self._ancestors
+
+        profiles = self.snapshot.prepared(("mutants", mouse.id), Profiles, mutants, basis) if mouse else None
         # A gene's own diseases have a part of their own, so they must not count again as a start of the walk.
         return PhenotypeModel(self.diseases, Consensus().sources(knowledge).without_restarts(), profiles)
 

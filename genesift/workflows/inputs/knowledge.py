@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import cache, reduce
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 
 from genesift.arrays import Flags
 from genesift.errors import GenesiftError
+from genesift.graph.cache import fingerprint
 from genesift.graph.snapshot import Snapshot
 from genesift.model.kinds import GENE_KINDS
 from genesift.model.source import Source
@@ -85,7 +86,14 @@ class KnowledgeSources:
         snapshot, genes = self.snapshot, self.snapshot.genes(self.taxon)
         modules, mouse, tissues = self.module_source, self.default("mouse-phenotypes"), self.default("tissues")
         constraint = [snapshot.gene_values(source) for source in self.used if source.kind == "constraint"]
-        knowledge = Knowledge(
+
+        @cache
+        def basis() -> object:
+            go = snapshot.annotations(self.taxon) if knowledge.ontology else None
+            arrays = knowledge.modules, knowledge.mouse, knowledge.tissues, knowledge.constraint, knowledge.coding
+            return fingerprint([go, knowledge.counts, *arrays])
+
+        knowledge: Knowledge = Knowledge(
             np.ones(len(genes.table), dtype=bool),
             self._sets(modules, self.translated) if modules else None,
             ontology_of(snapshot, self.taxon) if "annotations" in self.kinds else None,
@@ -94,7 +102,7 @@ class KnowledgeSources:
             snapshot.gene_values(tissues).to_numpy() if tissues else None,
             reduce(pd.DataFrame.fillna, reversed(constraint)).to_numpy() if constraint else None,
             genes.is_coding,
-            cache=lambda part, prepare: snapshot.prepared((key, part), Likeness, prepare),
+            cache=lambda part, prepare: snapshot.prepared((key, part), Likeness, prepare, basis),
         )
         return replace(knowledge, rankable=knowledge.described)
 
@@ -148,7 +156,11 @@ def go_sets(snapshot: Snapshot, taxon: int) -> Modules | None:
         return sets.take(np.flatnonzero(sets.sizes))
 
     ontology = ontology_of(snapshot, taxon)
-    return snapshot.prepared(("GO sets", taxon), Modules, spread) if ontology else None
+    return (
+        snapshot.prepared(("GO sets", taxon), Modules, spread, lambda: snapshot.annotations(taxon))
+        if ontology
+        else None
+    )
 
 
 def _highest_tissues(levels: pd.DataFrame) -> Modules:
