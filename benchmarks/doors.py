@@ -11,7 +11,7 @@ from harness import HUMAN, TABLES, cohort, command, data_folder, flags, load, sc
 
 from genesift import Genesift
 from genesift.cypher.library import library
-from genesift.workflows.administer.demo import EXAMPLE, load_example
+from genesift.workflows.administer.demo import EXAMPLE, demo_rankings
 
 Door = tuple[str, list[object], Callable[[], object] | None]
 
@@ -68,7 +68,7 @@ if __name__ == "__main__":
     data = data_folder(__doc__)
     print("input\tdoor\tcommand, s\twarm Python call, s")
     with scratch_database() as db:
-        load_example(db)
+        list(demo_rankings(db))
         study = {"expression": EXAMPLE / "brca.counts.tsv.gz", "samples": EXAMPLE / "brca.samples.tsv"}
         study |= {"case": "tumour", "control": "normal", "disease": "breast carcinoma"}
         time_all(db, "small", doors(db, study, data / TABLES / "GSE119931_FOXA2.tsv.gz", EXAMPLE / "biogrid.tsv.gz"))

@@ -115,5 +115,5 @@ if __name__ == "__main__":
         pulling(db)
         ranking(db, data, edges)
         load(db, data, HUMAN[3:])
-        mgogp(db, data)
         starting(db)
+        mgogp(db, data)

@@ -36,8 +36,8 @@ with genesift.connect() as db:
         diseases = iter(["PRAD", "LUAD", "HCC", "BRCA", "COAD", "PAAD"])
         ranking = db.rank_network(table, store=False)
         times = {
-            "consensus from known genes, warm": seconds(lambda: db.rank_modules(disease=next(diseases), store=False), 5),
-            "export to xlsx": seconds(lambda: db.export(db.home / "ranks.xlsx", ranking), 3),
+            "consensus, warm": seconds(lambda: db.rank_modules(disease=next(diseases), store=False), 5),
+            "export to xlsx": seconds(lambda: db.export(db.home / f"{time.time_ns()}.xlsx", ranking), 3),
             "a ranking after an analyst's write": seconds(after_a_write, 3),
         }
     finally:

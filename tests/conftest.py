@@ -21,12 +21,12 @@ import pytest
 from hypothesis import settings
 from long_term_server import long_term_server
 from memory import InMemory
-from toy import GENES, NETWORK, POSITIONS
+from toy import GENES, NEEDS_CHECKS, NETWORK, POSITIONS
 
 import genesift
 from genesift.cli import main
 from genesift.notes import log
-from genesift.workflows.administer.demo import EXAMPLE, KNOWLEDGE, demo_rankings, load_example
+from genesift.workflows.administer.demo import EXAMPLE, KNOWLEDGE, demo_rankings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
@@ -145,7 +145,6 @@ def example(holding):
     """The demo's knowledge, and its runs `brca` and `foxa2`."""
 
     def fill_with_example(db):
-        load_example(db)
         list(demo_rankings(db))
 
     return holding(fill_with_example)
@@ -253,7 +252,7 @@ def terminal(neo4j):
 @pytest.fixture
 def page():
     """A Chromium tab that may reach this machine alone, and must not have asked for more."""
-    from playwright.sync_api import sync_playwright
+    sync_playwright = pytest.importorskip("playwright.sync_api", reason=NEEDS_CHECKS).sync_playwright
 
     program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
     if program is None:

@@ -27,7 +27,7 @@ def clone(example, tmp_path, monkeypatch):
     return tmp_path
 
 
-@pytest.mark.parametrize("page", ["tutorial.md", "graph.md"])
+@pytest.mark.parametrize("page", ["tutorial.md", "graph.md", "clusters.md"])
 def test_commands(clone, cli, page):
     lines = "".join(blocks(ROOT / "docs" / page, "sh")).replace("\\\n", "").splitlines()
     assert lines

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from toy import NEEDS_CHECKS
 
 import genesift
 from genesift import Genesift, GenesiftError
@@ -49,6 +50,7 @@ def test_a_type_checker_sees_mistakes(tmp_path):
         "db.explain('TP53', top='ten')",
     ]
     (tmp_path / "program.py").write_text("\n".join(program))
+    pytest.importorskip("mypy", reason=NEEDS_CHECKS)
     command = [sys.executable, "-m", "mypy", "--strict", "--follow-imports=silent", tmp_path / "program.py"]
     said = subprocess.run(command, cwd=PACKAGE.parent, capture_output=True, text=True).stdout
     assert re.findall(r"program.py:(\d+): error", said) == ["6", "7", "8", "9"], said

@@ -1,5 +1,6 @@
 """Files small enough to check by eye. The first four genes and their edges are the worked example of the docs."""
 
+NEEDS_CHECKS = "needs `uv sync --group checks`"
 GENES = """\
 #tax_id	GeneID	Symbol	Synonyms	dbXrefs	chromosome	description	type_of_gene
 9606	11	ALPHA	OLD1|SHARED	Ensembl:ENSG00000000011	1	the first	protein-coding

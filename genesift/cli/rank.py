@@ -26,10 +26,19 @@ Folders = tuple[Path | None, Path | None]
 @top_level.command()
 def demo() -> None:
     """Load the bundled example into a database of its own, and rank it both ways."""
-    from genesift.workflows.administer.demo import demo_rankings, load_example
+    from importlib import import_module
+    from threading import Thread
+
+    from genesift.folders import home_folder
+    from genesift.server.local import LocalServer
+
+    # The very first time, Python compiles its libraries while Neo4j is downloaded.
+    (importing := Thread(target=import_module, args=["genesift.workflows.administer.demo"], daemon=True)).start()
+    LocalServer(home_folder(demo=True), demo=True).start()
+    importing.join()
+    from genesift.workflows.administer.demo import demo_rankings
 
     state.demo = True
-    load_example(state.db)
     for question, ranking in demo_rankings(state.db):
         log.info("\n%s", question)
         show_genes(ranking.top(10))

@@ -137,7 +137,7 @@ class Ranking:
         """The best genes. Known genes rank high by being known, so they take at most a fifth of the places."""
         table = self.each_gene_once
         known = table.get("known", pd.Series(False, table.index))
-        return table[~known | (known.cumsum() <= max(1, count // 5))].head(count)
+        return table.iloc[np.flatnonzero(~known | (known.cumsum() <= max(1, count // 5)))[:count]]
 
     def ranks_like(self, table: pd.DataFrame) -> bool:
         """Whether another table has the same genes with the same scores, but for rounding."""

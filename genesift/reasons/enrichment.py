@@ -14,7 +14,7 @@ from genesift.reasons.disease_names import names_a_disease
 MAX_FDR = 0.05
 MOST_GENES, LARGEST_SHARE = 500, 0.2
 """A larger set, such as 'cytoplasm', says too little of any one gene."""
-TAIL = 200
+TAIL = 80
 """Further into the tail than this, the terms of a p-value are too small to add anything."""
 
 

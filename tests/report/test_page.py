@@ -6,10 +6,11 @@ import re
 import pandas as pd
 import pytest
 from experiment import truth
-from playwright.sync_api import expect
+from toy import NEEDS_CHECKS
 
 from genesift.workflows.administer.demo import EXAMPLE
 
+expect = pytest.importorskip("playwright.sync_api", reason=NEEDS_CHECKS).expect
 KNOWN = EXAMPLE / "breast_carcinoma.genes.txt"
 
 

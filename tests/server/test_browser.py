@@ -1,6 +1,7 @@
 import pytest
-from playwright.sync_api import expect
+from toy import NEEDS_CHECKS
 
+expect = pytest.importorskip("playwright.sync_api", reason=NEEDS_CHECKS).expect
 pytestmark = pytest.mark.local
 EDITOR = "[data-testid=activeEditor]"
 

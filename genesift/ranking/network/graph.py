@@ -88,8 +88,7 @@ class Network:
         return self._keep_isolated(self.inverse_degree * (self.adjacency @ values), values)
 
     def _keep_isolated(self, moved: Floats, values: Floats) -> Floats:
-        isolated = self.degree == 0
-        moved[isolated] = values[isolated]
+        np.copyto(moved, values, where=self.inverse_degree == 0)
         return moved
 
     def prepare(self, key: str, preparation: Preparation) -> Prepared:

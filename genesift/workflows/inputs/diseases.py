@@ -32,7 +32,8 @@ def find_disease(knowledge: KnowledgeSources, name: str, notes: Notes) -> FoundD
             f"No {name_of(taxon)} diseases are loaded. Run `genesift load diseases FILE`, give ‹known› FILE, "
             "or borrow another species' with ‹orthologues›."
         )
-    sets = pd.concat([named_sets(snapshot, source).assign(source=source.id) for source in sources], ignore_index=True)
+    tables = (named_sets(snapshot, source).assign(source=source.id) for source in sources)
+    sets = snapshot.remember(("all named", taxon), lambda: pd.concat(tables, ignore_index=True))
     found = sets[sets["name_key"].eq(name_key(name)) | sets["accession_key"].eq(name_key(name))]
     named = [source for source in sources if name.strip().casefold().startswith(f"{source.key.name}:")]
     if found.empty and named:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import Any
 
 from genesift.errors import GenesiftError, Premature
 from genesift.fetch import geo
@@ -13,6 +12,7 @@ from genesift.fetch.download import discard, discard_older, download
 from genesift.fetch.providers import Provided, provided_for
 from genesift.genes.resolver import names_platform
 from genesift.loader.planning.planner import NoRowLeft
+from genesift.loader.soft import Soft
 from genesift.model.kinds import GENE_KINDS
 from genesift.model.species import taxon_of
 from genesift.notes import log
@@ -89,14 +89,11 @@ def _files_of(request: ProvidedFile) -> list[Path]:
     return [file for file in (request.file, request.names) if isinstance(file, Path)]
 
 
-def with_geo_series(db: Session, expression: Any) -> Any:
-    """Download a series that is given by its accession, and load its platform's probes as an id map."""
-    if (series := geo.local_copy(expression)) is expression or series.counts or not db.has_graph:
-        return series
-    snapshot, taxon = db.pulled(), series.soft.taxon
-    platform = series.soft.first("(sample|series)_platform_id") or ""
+def load_platform(db: Session, soft: Soft) -> None:
+    """Load the probes of a series' platform as an id map, unless they are there."""
+    snapshot, taxon, platform = db.pulled(), soft.taxon, soft.first("(sample|series)_platform_id") or ""
     if taxon not in snapshot.taxa or not re.fullmatch(r"GPL\d+", platform):
-        return series
+        return
     if not any(names_platform(source.name, platform) for source in snapshot.ready("ids", taxon)):
         try:
             log.info(
@@ -105,7 +102,6 @@ def with_geo_series(db: Session, expression: Any) -> Any:
             )
         except GenesiftError as error:
             log.info("No probe map for %s: %s", platform, error)
-    return series
 
 
 def _choose_defaults(db: Session, offered: list[Provided], loaded: list[Loaded], defaults: set[str]) -> None:

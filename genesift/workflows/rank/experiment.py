@@ -19,7 +19,7 @@ from genesift.ranking.network.signal import check_table
 from genesift.workflows.inputs.measurements import Measurements, over_all_genes
 from genesift.workflows.inputs.networks import ChosenNetwork
 from genesift.workflows.inputs.samples import Study, read_study
-from genesift.workflows.load.fetching import with_geo_series
+from genesift.workflows.rank.series import with_geo_series
 from genesift.workflows.requests import ExpressionEvidence
 from genesift.workflows.session import Session
 

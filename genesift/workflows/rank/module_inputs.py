@@ -13,7 +13,7 @@ from genesift.workflows.inputs.cohort import MatchedCohort
 from genesift.workflows.inputs.knowledge import KnowledgeSources
 from genesift.workflows.inputs.known import Known, KnownListing, species_to_rank
 from genesift.workflows.inputs.samples import Study, read_study
-from genesift.workflows.load.fetching import with_geo_series
+from genesift.workflows.rank.series import with_geo_series
 from genesift.workflows.requests import ModuleEvidence
 from genesift.workflows.session import Session
 

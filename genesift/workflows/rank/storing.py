@@ -50,7 +50,9 @@ def _store(
     details = ranking.run.details
     further = details.parts if details.family == "modules" else details.settings.get("evidence", ())
     genes = rows.set_index("id").filter([*runs.ON_RANKED, *further])
-    scores = runs.Scores(genes.assign(reason=genes["reason"].head(runs.WITH_A_REASON)) if "reason" in genes else genes)
+    if "reason" in genes:
+        genes = genes.assign(reason=genes["reason"].head(runs.WITH_A_REASON))
+    scores = runs.Scores(genes.sort_index())  # Neo4j is quicker if it meets the genes in the order of their index.
     if "modules" in ranking.tables:
         ranked = ranking.modules.set_index("id").drop(columns="module").rename(columns={"importance": "score"})
         scores = replace(scores, modules=ranked)
