@@ -31,7 +31,9 @@ def test_the_demo(example, cli, monkeypatch):
     before = example.run("foxa2").run.created
     outcome = cli("demo")
     assert not outcome.error
-    assert outcome.out.split("rank\tgene")[2].splitlines()[1].startswith("1\tFOXA2\t")
+    _, knockout, cancer = outcome.out.split("rank\tgene")
+    assert knockout.splitlines()[1].startswith("1\tFOXA2\t")
+    assert len(cancer.splitlines()) == 11
     assert cli("--demo", "runs").table["name"].tolist() == ["foxa2", "brca"]
     assert example.run("foxa2").run.created > before
 

@@ -53,7 +53,7 @@ def test_a_new_method(toy, extended, write, tmp_path):
     assert one(toy, "MATCH (gene:Gene {symbol: 'ALPHA'}) RETURN gene.smoothed_score") == 1.5
     assert "DELTA (the fourth) ranks 1 of 4 by smoothed" in extended("explain", "DELTA")
     extended("report", "--out", tmp_path / "report.html")
-    assert "share = 0.75" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "own value (0.75)" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
 def test_a_new_method_is_benchmarked(example, extended, manifest):

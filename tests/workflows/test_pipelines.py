@@ -55,7 +55,7 @@ def test_sheets_with_a_row_for_each_lane_or_with_groups_in_the_names(rank, clean
     matrix = COUNTS.set_axis(GENES["symbol"])
     for sheet in (lanes, lanes.drop(columns="group")):
         assert measured(rank(expression=matrix, **GROUPS | {"samples": sheet})) == clean
-    with pytest.raises(GenesiftError, match="in different groups or patients: WT_1"):
+    with pytest.raises(GenesiftError, match="with different groups, patients or covariates: WT_1"):
         rank(expression=matrix, **GROUPS | {"samples": pd.concat([SHEET, SHEET[:1].assign(group="KO")])})
 
 

@@ -106,7 +106,7 @@ class Sheet:
         if (twice := facts["column"].duplicated()).any():
             names = listed(list(self.fields.index[facts.index[twice]]))
             raise GenesiftError(
-                f"{self.name}: listed more than once, in different groups or patients or the like: {names}."
+                f"{self.name}: listed more than once, with different groups, patients or covariates: {names}."
             )
         rows = facts.sort_values("column").index.to_numpy()
         covariates = {
