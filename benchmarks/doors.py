@@ -5,14 +5,29 @@ uv run python benchmarks/doors.py DATA
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
-from harness import HUMAN, TABLES, cohort, command, data_folder, flags, load, scratch_database, seconds
+from harness import (
+    GENE_FEATURES,
+    HPO,
+    HUMAN,
+    OF_2020,
+    TABLES,
+    cohort,
+    command,
+    data_folder,
+    flags,
+    load,
+    scratch_database,
+    seconds,
+)
 
 from genesift import Genesift
 from genesift.cypher.library import library
 from genesift.workflows.administer.demo import EXAMPLE, demo_rankings
 
+PATIENT = "thyroid agenesis, cleft palate, choanal atresia, hypothyroidism"
 Door = tuple[str, list[object], Callable[[], object] | None]
 
 
@@ -40,6 +55,8 @@ def doors(db: Genesift, study: dict[str, object], table: Path, edges: Path) -> I
     yield "similarity", ["similarity", "TP53"], partial(db.similarity, "TP53")
     yield "differential", ["differential", *flags(samples)], partial(db.differential, **samples)
     yield "rank modules", ["rank", "modules", *flags(study)], partial(db.rank_modules, **study)
+    known = {"disease": study["disease"]}
+    yield "rank modules, no cohort", ["rank", "modules", *flags(known)], partial(db.rank_modules, **known)
     yield "explain, modules", ["explain", "TP53"], partial(db.explain, "TP53")
     yield "rank network, counts", ["rank", "network", *flags(samples)], partial(db.rank_network, **samples)
     yield (
@@ -54,6 +71,14 @@ def doors(db: Genesift, study: dict[str, object], table: Path, edges: Path) -> I
     yield "report", ["report", "--out", db.home / "report.html"], partial(db.report, db.home / "report.html")
     for out in (db.home / f"run.{ending}" for ending in ("tsv", "xlsx", "graphml")):
         yield f"export {out.suffix}", ["export", "--out", out], partial(db.export, out)
+
+
+def patient_doors(db: Genesift, table: Path) -> Iterator[Door]:
+    rank, snapshot = ["rank", "genes", "--phenotype", PATIENT], db.home / "human.snapshot"
+    yield "rank genes", rank, partial(db.rank_genes, PATIENT)
+    yield "rank genes, with a table", [*rank, "--table", table], partial(db.rank_genes, PATIENT, table=table)
+    yield "snapshot", ["snapshot", snapshot, "--replace"], partial(db.snapshot, snapshot, replace=True)
+    yield f"rank genes, from its {snapshot.stat().st_size / 1e6:.0f} MB", ["--snapshot", snapshot, *rank], None
 
 
 def time_all(db: Genesift, size: str, every: Iterator[Door]) -> None:
@@ -73,7 +98,7 @@ if __name__ == "__main__":
         study |= {"case": "tumour", "control": "normal", "disease": "breast carcinoma"}
         time_all(db, "small", doors(db, study, data / TABLES / "GSE119931_FOXA2.tsv.gz", EXAMPLE / "biogrid.tsv.gz"))
     with scratch_database() as db:
-        load(db, data, HUMAN)
-        time_all(
-            db, "large", doors(db, cohort(data, "LUAD"), data / TABLES / "GSE74362_ATF3.tsv.gz", data / HUMAN[2][1])
-        )
+        load(db, data, [*HUMAN, *GENE_FEATURES, OF_2020[-1], *HPO])
+        table = data / TABLES / "GSE74362_ATF3.tsv.gz"
+        every = chain(doors(db, cohort(data, "LUAD"), table, data / HUMAN[2][1]), patient_doors(db, table))
+        time_all(db, "large", every)

@@ -40,6 +40,10 @@ OF_2020 = [
     *GENE_FEATURES,
     ("diseases", "phenotype/hpo_2020-10/gene_disease.derived.tsv.gz", "hpo"),
 ]
+HPO = [
+    ("hpo", "phenotype/hpo_2020-10/hp.obo.gz", "hpo"),
+    ("phenotypes", "phenotype/hpo_2020-10/phenotype.hpoa.gz", "hpoa"),
+]
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from harness import OF_2020, TABLES, command, compare, data_folder, load, scratch_database, seconds, show
+from harness import HPO, OF_2020, TABLES, command, compare, data_folder, load, scratch_database, seconds, show
 from phenotype_peers import Peers
 
 from genesift import Genesift
@@ -18,10 +18,6 @@ from genesift.workflows.benchmark.patients import read_solved
 from genesift.workflows.inputs.hpo import Hpo
 from genesift.workflows.requests import PatientsRequest
 
-HPO = [
-    ("hpo", "phenotype/hpo_2020-10/hp.obo.gz", "hpo"),
-    ("phenotypes", "phenotype/hpo_2020-10/phenotype.hpoa.gz", "hpoa"),
-]
 TIMED, TIMED_BY_PEERS = 1000, 20
 
 

@@ -28,6 +28,7 @@ def test_help_is_in_panels_with_defaults(cli):
 @pytest.mark.local
 def test_the_demo(example, cli, monkeypatch):
     monkeypatch.setattr("genesift.workflows.session.home_folder", lambda home, demo: example.home if demo else None)
+    monkeypatch.setattr("genesift.folders.home_folder", lambda demo: example.home)
     before = example.run("foxa2").run.created
     outcome = cli("demo")
     assert not outcome.error

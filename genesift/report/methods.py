@@ -115,10 +115,11 @@ class Methods:
         method = FAMILIES[run.details.family].methods.get(run.method) if run.details.family in FAMILIES else None
         helps = {each.name: each.help.partition(":")[0].rstrip(".") for each in method.declared()} if method else {}
         unused = ("min_size", "max_size") if "modules" in run.details.family and self.ranking.modules.empty else ()
+        with_parts = ("weights", "_weight") if run.details.parts else ()
         values = [
             f"{helps.get(name, name.replace('_', ' '))} ({('no', 'yes')[value] if isinstance(value, bool) else value})"
             for name, value in run.parameters.items()
-            if value is not None and "weight" not in name and name not in unused
+            if value is not None and not name.endswith(with_parts) and name not in unused
         ]
         return [f"The parameters were: {'; '.join(values)}."] if values else []
 

@@ -131,6 +131,8 @@ def test_the_first_screen_and_the_methods_say_what_was_done_and_no_more(in_memor
     assert "PyDESeq2" not in section(path, "methods")
     assert "below 0.5 were left out" in section(path, "methods")
     assert "no probability" in section(path, "summary")
+    path = report(in_memory.rank_network(table, method="neighbours", own_weight=0.7, store=False))
+    assert "own value (0.7)" in section(path, "methods")
 
 
 def test_evidence_without_signal_is_flagged_above_the_answer(in_memory, report):
