@@ -39,7 +39,8 @@ def subnetwork(best: pd.DataFrame, edges: pd.DataFrame, marks: pd.DataFrame, cha
     title = f"The {len(best):,} best genes and their interactions"
     if not is_best.all():
         title += "<br><sub>A gene without a rank is a neighbour that several share</sub>"
-    return figure(title, traces, {"visible": False, "range": [-1.25, 1.25]}, {"visible": False})
+    reach = max(1, float(nodes["x"].abs().max())) + 0.25  # The outermost labels need room.
+    return figure(title, traces, {"visible": False, "range": [-reach, reach]}, {"visible": False})
 
 
 def _places(ids: pd.Index, edges: pd.DataFrame) -> np.ndarray:

@@ -41,7 +41,7 @@ class Java:
         return cls([*server, jars.with_our_pages(browser)])
 
     def class_cache_options(self) -> list[str]:
-        """Use Java's ahead-of-time cache, which halves the start, or else have this server write one as it exits.
+        """Use Java's ahead-of-time cache, which shortens the start, or else have this server write one as it exits.
 
         A cache fits one runtime and one set of jars. A damaged one fails its checksum, and is ignored.
         """
