@@ -10,6 +10,7 @@ import pandas as pd
 from pydeseq2.dds import DeseqDataSet
 from pydeseq2.ds import DeseqStats
 from pydeseq2.utils import lowess, mean_absolute_deviation
+from scipy.special import fdtri
 from scipy.stats import trim_mean
 
 from genesift.arrays import Flags, Floats, Integers
@@ -24,6 +25,7 @@ FILTER_FDR = 0.05
 MIN_REFERENCE_GENES = 10
 # Samples with one row of the design that DESeq2 needs to call a count an outlier, and to replace it.
 MIN_TO_FLAG, MIN_TO_REPLACE = 3, 7
+OUTLIER_QUANTILE = 0.99
 
 
 def deseq2(
@@ -127,19 +129,19 @@ class _DataSet(DeseqDataSet):  # type: ignore[misc]
     def __init__(self, counts: Integers, backend: BlockInference) -> None:
         genes, samples = (pd.RangeIndex(size).astype(str) for size in counts.shape)
         terms = [*map(str, range(backend.design.shape[1] - 1)), "case"]
-        replicates = np.bincount(backend.cells.of_sample).max()
+        replicates = np.bincount(backend.cells.of_sample)[backend.cells.of_sample]
         super().__init__(
             counts=pd.DataFrame(counts.T, samples, genes, copy=False),
             metadata=pd.DataFrame(index=samples),
             design=pd.DataFrame(backend.design, samples, terms),
             inference=backend,
             min_mu=MIN_MU,
-            refit_cooks=replicates >= MIN_TO_REPLACE,
+            refit_cooks=replicates.max() >= MIN_TO_REPLACE,
             min_replicates=MIN_TO_REPLACE,
             low_memory=True,
             quiet=True,
         )
-        self.can_have_outliers = replicates >= MIN_TO_FLAG
+        self.is_replicated = replicates >= MIN_TO_FLAG
 
     def fit_size_factors(self, **_: Any) -> None:
         self.obs["size_factors"] = factors = size_factors(self.X.T)
@@ -163,11 +165,18 @@ class _DataSet(DeseqDataSet):  # type: ignore[misc]
         self.uns.update(_squared_logres=spread, prior_disp_var=np.float64(variance))
 
     def calculate_cooks(self) -> None:
-        if self.can_have_outliers:
+        if self.is_replicated.any():
             # A sample that is alone in its batch is fitted exactly, and has no distance.
             with np.errstate(divide="ignore", invalid="ignore"):
                 super().calculate_cooks()
             np.nan_to_num(self.layers["cooks"], copy=False, posinf=0)
 
     def cooks_outlier(self) -> Flags:
-        return np.asarray(super().cooks_outlier()) if self.can_have_outliers else np.zeros(self.n_vars, bool)
+        if not self.is_replicated.any():
+            return np.zeros(self.n_vars, bool)
+        samples, terms = self.inference.design.shape
+        if terms == 2:
+            return np.asarray(super().cooks_outlier())
+        # PyDESeq2 spares an outlier if three samples have more reads. R does so only for two plain groups.
+        distances = self.layers.get("replace_cooks", self.layers["cooks"])[self.is_replicated]
+        return np.asarray((distances > fdtri(terms, samples - terms, OUTLIER_QUANTILE)).any(axis=0))

@@ -45,6 +45,7 @@ def test_counts_agree_with_deseq2(test, design):
     ours, theirs = test("counts", **DESIGNS[design]), from_r(design, "counts")
     assert (ours["log2fc"] - theirs["log2fc"]).abs().quantile(0.99) < 0.01
     assert (ours["statistic"] - theirs["statistic"]).abs().quantile(0.95) < 0.1
+    assert ours["pvalue"].isna().tolist() == theirs["pvalue"].isna().tolist()
     called, expected = ours["padj"] <= 0.05, theirs["padj"] <= 0.05
     assert (called & expected).sum() / (called | expected).sum() >= 0.98
 
