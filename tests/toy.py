@@ -81,6 +81,18 @@ Beta<tm1>/Beta<tm2>	Beta<tm1>|Beta<tm2>	MGI:2|MGI:3	C57BL/6J	MP:0000017		MGI:20	
 Old1<tm1>/Old1<+>	Old1<tm1>|Old1<+>	MGI:4	C57BL/6J	MP:0000017	1234	MGI:30	MGI:300
 Beta<a>/Beta<a>,Gamma<x>/Gamma<x>	Beta<tm1>|Gamma<x>	MGI:2|MGI:5	B6	MP:0000600	1234	MGI:20|MGI:40	MGI:400
 """
+HOMOLOGY = """\
+DB Class Key	Common Organism Name	NCBI Taxon ID	Symbol	EntrezGene ID
+1	mouse, laboratory	10090	Alpha	101
+1	human	9606	DELTA	14
+2	mouse, laboratory	10090	Trpalpha	102
+2	human	9606	ALPHA	11
+3	mouse, laboratory	10090	Beta	103
+3	mouse, laboratory	10090	Beta2	104
+3	human	9606	BETA	12
+3	human	9606	GAMMA	13
+4	mouse, laboratory	10090	Loner	105
+"""
 
 
 def scores(ranking):

@@ -1,7 +1,7 @@
 """What `fetch` gets for a species, in the order of loading."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 
 from genesift.model.source import SourceKey
 from genesift.model.species import HUMAN, MOUSE, SPECIES
@@ -21,6 +21,7 @@ ANNOTATIONS = {HUMAN: "HUMAN-uniprot", MOUSE: "MOUSE-mod"}
 ASSEMBLIES = {HUMAN: "GRCh38", MOUSE: "GRCm39"}
 COLLECTIONS = {HUMAN: ("Hs", "c2.cp", "h.all"), MOUSE: ("Mm", "m2.cp", "mh.all")}
 MGI = "https://www.informatics.jax.org/downloads/reports"
+HOMOLOGY = f"{MGI}/HOM_MouseHumanSequence.rpt"
 OBO = "https://purl.obolibrary.org/obo"
 GOOGLE = "https://storage.googleapis.com"
 GTEX = f"{GOOGLE}/adult-gtex/bulk-gex/v8/rna-seq/GTEx_Analysis_2017-06-05_v8_RNASeQCv1.1.9_gene_median_tpm.gct.gz"
@@ -36,8 +37,8 @@ class Provided:
     version: str | None
     terms: str
     default: bool = False
-    names_url: str | None = None
-    """A further file, for the option `names`."""
+    further: dict[str, str] = field(default_factory=dict)
+    """The addresses of further files, by the option of `load` that each is for."""
 
     @property
     def key(self) -> SourceKey:
@@ -117,15 +118,16 @@ def provided_for(taxon: int, loaded: Collection[int] = ()) -> list[Provided]:
         add("mgi-diseases", "diseases", f"{MGI}/MGI_DO.rpt", CC_BY)
     found.append(Provided("disease-ontology", "disease-names", None, f"{OBO}/doid.obo", None, "CC0"))
     add("mgi-phenotypes", "mouse-phenotypes", f"{MGI}/MGI_GenePheno.rpt", CC_BY)
-    found[-1] = replace(found[-1], names_url=f"{MGI}/VOC_MammalianPhenotype.rpt")
+    found[-1].further["names"] = f"{MGI}/VOC_MammalianPhenotype.rpt"
     if taxon == HUMAN:
+        found[-1].further["homology"] = HOMOLOGY
         found.append(Provided("hpo", "hpo", None, f"{OBO}/hp.obo", None, HPO_TERMS))
         found.append(Provided("hpoa", "phenotypes", HUMAN, f"{OBO}/hp/hpoa/phenotype.hpoa", None, HPO_TERMS))
         add("hpo-genes", "diseases", f"{OBO}/hp/hpoa/genes_to_disease.txt", HPO_TERMS)
         add("gtex", "tissues", GTEX, "open access", "v8")
         add("gnomad", "constraint", GNOMAD, "CC0", "4.1")
     if HUMAN + MOUSE - taxon in loaded:
-        found.append(Provided("mgi-homology", "orthologues", MOUSE, f"{MGI}/HOM_MouseHumanSequence.rpt", None, CC_BY))
+        found.append(Provided("mgi-homology", "orthologues", MOUSE, HOMOLOGY, None, CC_BY))
     return found
 
 

@@ -65,7 +65,7 @@ class Kind:
 
     Rankings use one source of a kind that `has_default`, and all sources of any other.
 
-    The files of a kind that is `of_mice` name mouse genes, which stand for the human genes of the very same symbol.
+    The files of a kind that is `of_mice` name mouse genes, which stand for human ones, and never by an alias.
     """
 
     name: str
@@ -226,7 +226,7 @@ _TABLE = (
         ),
         (Link("Gene", "HAS_MOUSE_PHENOTYPE", "MousePhenotype", "mouse_phenotype"),),
         properties=("accession",),
-        options=("names",),
+        options=("names", "homology"),
         has_default=True,
         of_mice=True,
     ),

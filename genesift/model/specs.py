@@ -285,4 +285,5 @@ class ReadingOptions(Spec):
     predicted: bool = parameter(False, FLAG, "network: keep IID's predicted pairs.")
     disease_column: str | int | None = parameter(None, COLUMN, "diseases: the column of diseases.")
     names: File | None = parameter(None, FILE, "diseases, mouse-phenotypes: a table of their ids and names.")
+    homology: File | None = parameter(None, FILE, "mouse-phenotypes: MGI's homology, to find each gene's human one.")
     assembly: str | None = parameter(None, TEXT, "positions: their assembly, where the file does not show it.")

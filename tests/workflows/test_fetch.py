@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from patients import HPO, HPOA
-from toy import CONSTRAINT, GENES, GENOTYPES, NETWORK, OBO, POSITIONS, TISSUES
+from toy import CONSTRAINT, GENES, GENOTYPES, HOMOLOGY, NETWORK, OBO, POSITIONS, TISSUES
 
 from genesift.errors import GenesiftError
 from genesift.fetch import download
@@ -40,6 +40,11 @@ TOY = {
     "gtex": TISSUES,
     "gnomad": CONSTRAINT,
 }
+
+
+def further_files():
+    texts = {"names": "MP:0000600\tliver hypoplasia\tA small liver.\n", "homology": HOMOLOGY}
+    return {url: [texts[option].encode()] for each in provided_for(9606) for option, url in each.further.items()}
 
 
 @pytest.fixture
@@ -73,7 +78,7 @@ def mirror(monkeypatch, tmp_path):
 def test_failures_lose_nothing_and_a_second_run_finishes(db, cli, mirror):
     urls = {each.name: each.url for each in provided_for(9606)}
     mirror |= {urls[name]: [gzip.compress(text.encode())] for name, text in TOY.items()}
-    mirror |= {each.names_url: [b"MP:0000600\tliver hypoplasia\tA small liver.\n"] for each in provided_for(9606)}
+    mirror |= further_files()
     mirror[urls["go"]].insert(0, 503)
     mirror[urls["string"]].insert(0, 404)
     mirror[urls["pathways"]].insert(0, mirror[urls["pathways"]][0][:-10])
@@ -87,6 +92,8 @@ def test_failures_lose_nothing_and_a_second_run_finishes(db, cli, mirror):
     assert (second.error, second.notes.count("Downloading")) == ("", 2)
     sources = db.sources().set_index("name")
     assert set(sources.index[sources["default"]]) == {"string", "pathways", "gtex", "mgi-phenotypes", "hpoa"}
+    in_mice = db.query("MATCH (gene)-[:HAS_MOUSE_PHENOTYPE]->({name: 'liver hypoplasia'}) RETURN gene.symbol AS gene")
+    assert in_mice["gene"].tolist() == ["DELTA"]
     assert sources.loc["string", ["version", "terms"]].tolist() == ["12.5", "CC BY 4.0"]
     table = pd.DataFrame({"gene": ["ALPHA", "BETA"], "logFC": [2.5, -0.5]})
     ranked = [set(db.rank_network(table, region="1:1-2Mb", assembly=name).table["gene"]) for name in (None, "GRCh37")]

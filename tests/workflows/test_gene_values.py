@@ -1,7 +1,10 @@
 """Tissues, constraint and mouse phenotypes in the graph."""
 
 import numpy as np
-from toy import CONSTRAINT, GENES, GENOTYPES, NETWORK, TISSUES
+import pytest
+from toy import CONSTRAINT, GENES, GENOTYPES, HOMOLOGY, NETWORK, TISSUES
+
+from genesift.errors import GenesiftError
 
 
 def loeuf(db):
@@ -33,3 +36,24 @@ def test_gtex_is_kept_on_a_log_scale_and_mouse_genes_never_go_by_an_alias(toy, w
         ["BETA", "MP:0000017", "MP:0000017"],
     ]
     assert "tissues" in toy.rank_modules(known=["ALPHA"]).table
+
+
+def test_a_mouse_gene_goes_to_its_orthologue_and_not_to_its_namesake(toy, write):
+    symbols = ["Alpha", "TRPALPHA", "Beta", "Beta2", "Loner", "Gamma", "Septin2"]
+    file = write("".join(f"MP:000000{at} of {symbol}\t\t{symbol}\n" for at, symbol in enumerate(symbols)), "mgi.gmt")
+    backwards = "".join(";".join(line.split("\t")[::-1]) + "\n" for line in HOMOLOGY.splitlines())
+    homology = write(backwards, "HOM_MouseHumanSequence.csv")
+    with pytest.raises(GenesiftError, match="to human genes"):
+        toy.load("mouse-phenotypes", file, homology=homology, species="mouse")
+    with pytest.raises(GenesiftError, match="taxon ids"):
+        toy.load("mouse-phenotypes", file, homology=write(NETWORK, "pairs.txt"))
+    dropped = toy.load("mouse-phenotypes", file, homology=homology).dropped
+    assert dropped["gene.symbol"].tolist() == ["Beta2", "Loner", "Gamma"]
+    assert set(dropped["reason"]) == {"no human orthologue, or several"}
+    links = toy.query("MATCH (gene)-[:HAS_MOUSE_PHENOTYPE]->(term) RETURN term.name, gene.symbol")
+    assert dict(links.to_numpy()) == {
+        "of Alpha": "DELTA",
+        "of TRPALPHA": "ALPHA",
+        "of Beta": "BETA",
+        "of Septin2": "SEPTIN2",
+    }

@@ -8,6 +8,7 @@ import pandas as pd
 from genesift.loader.document import Document
 from genesift.loader.knowledge.modules import read_gmt
 from genesift.loader.knowledge.options import Options
+from genesift.loader.knowledge.orthologues import as_human_genes
 from genesift.loader.layout import find_layout
 from genesift.loader.rows import Rows
 from genesift.loader.table import Table
@@ -22,7 +23,7 @@ def read_sets(document: Document, options: Options) -> Rows:
     names = titles.str.replace(rf"(?i)\(?{TERM}\)?", "", regex=True).str.strip(" _")
     accessions = titles.str.extract(f"(?i)({TERM})", expand=False).str.upper().str.replace("_", ":")
     rows.frame = rows.frame.drop(columns="module").rename(columns={"gene.id": "gene.symbol"})
-    return _named(rows, accessions, names.where(names != ""), options)
+    return _of_humans(_named(rows, accessions, names.where(names != ""), options), options)
 
 
 def read_genotypes(document: Document, options: Options) -> Rows:
@@ -34,7 +35,7 @@ def read_genotypes(document: Document, options: Options) -> Rows:
     rows = _named(rows, table.text(_column_of_terms(table)).astype(object), None, options)
     is_other = rows.frame["gene.symbol"].astype("string").str.contains(r"\||^Tg\(", na=False)
     rows.drop(is_other, "several genes, or a transgene")
-    return rows
+    return _of_humans(rows, options)
 
 
 def read_homologues(document: Document, options: Options) -> Rows:
@@ -42,6 +43,10 @@ def read_homologues(document: Document, options: Options) -> Rows:
     table = _report(document)
     terms = table.text(_column_of_terms(table), optional=True).astype("string").str.findall(TERM).explode()
     return _named(Rows.of({"gene": table.genes({"symbol": 0, "entrez": 1}).loc[terms.index]}), terms, None, options)
+
+
+def _of_humans(rows: Rows, options: Options) -> Rows:
+    return as_human_genes(rows, options.homology_document) if options.homology_document else rows
 
 
 def _report(document: Document) -> Table:

@@ -19,12 +19,17 @@ class Options(ReadingOptions):
     def names_document(self) -> Document | None:
         return None if self.names is None else Document.of(self.names)
 
+    @cached_property
+    def homology_document(self) -> Document | None:
+        return None if self.homology is None else Document.of(self.homology)
+
     @property
     def description(self) -> str:
         """The choices that change what is loaded. A source stores this text, to tell a repeated load from another."""
         stored_as = {
             "disease_column": f"diseases={self.disease_column}",
             "names": f"names={self.names_document and self.names_document.sha256}",
+            "homology": f"homology={self.homology_document and self.homology_document.sha256}",
             "assembly": f"assembly={self.assembly and assembly_name(self.assembly)}",
         }
         return " ".join(stored_as.get(name, f"{name}={getattr(self, name)}") for name in self.given())

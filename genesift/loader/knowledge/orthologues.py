@@ -10,19 +10,15 @@ from genesift.loader.knowledge.options import Options
 from genesift.loader.rows import Rows
 from genesift.loader.table import Table
 from genesift.loader.taxa import taxa_in
-from genesift.model.species import HUMAN, SPECIES
+from genesift.model.species import HUMAN, MOUSE, SPECIES
 
 MAX_CLASS_SIZE = 1000
+CLASS_KEY = "dbclasskey|homologeneid"
 
 
 def read_classes(document: Document, options: Options) -> Rows:
     """Pair each human gene with the other species' genes of its class."""
-    table = Table.read(document, only="ncbitaxonid")
-    members = table.genes().assign(
-        key=table.text(0).cat.codes, taxon=taxa_in(table.text(table.need("taxon ids", "ncbitaxonid")))
-    )
-    if members["key"].value_counts().max() > MAX_CLASS_SIZE:
-        raise document.error(f"a homology class has more than the limit of {MAX_CLASS_SIZE:,} genes.")
+    members = _members(document)
     is_human = members["taxon"] == HUMAN
     others, humans = (
         members[~is_human].add_prefix("a.").reset_index(),
@@ -53,3 +49,41 @@ def read_pairs(document: Document, options: Options) -> Rows:
     rows = Rows.of({"a": table.genes(a), "b": table.genes(b)}, **{"a.taxon": taxon_a, "b.taxon": taxon_b})
     rows.drop(rows.ids("a").isna().all(axis=1) | rows.ids("b").isna().all(axis=1), "no orthologue")
     return rows
+
+
+def as_human_genes(rows: Rows, classes: Document) -> Rows:
+    """Replace the rows' mouse symbols by human genes: the namesake in the same class, or else its only human gene.
+
+    A symbol that the classes have for neither species may be older than they are, and stays as it is.
+    """
+    members = _members(classes)
+    if not {"symbol", "entrez"} <= set(members):
+        raise classes.error("MGI's homology has the columns 'Symbol' and 'EntrezGene ID', and this file does not.")
+    members = members.astype({"symbol": "string", "entrez": "string"})
+    members["name"] = members["symbol"].str.upper()
+    mice, humans = (members[members["taxon"] == taxon] for taxon in (MOUSE, HUMAN))
+    pairs = mice[["key", "name"]].merge(humans, on="key", suffixes=("_mouse", ""))
+    pairs = pairs.drop_duplicates(["name_mouse", "entrez"])
+    is_namesake = pairs["name_mouse"] == pairs["name"]
+    chosen = pairs[is_namesake | ~pairs["name_mouse"].duplicated(keep=False)]
+    chosen = chosen.drop_duplicates("name_mouse", keep=False).set_index("name_mouse")
+
+    names = rows.frame["gene.symbol"].astype("string").str.upper()
+    is_lost = names.isin(members["name"].dropna()) & ~names.isin(chosen.index)
+    rows.drop(is_lost, "no human orthologue, or several")
+    names = names[~is_lost]
+    symbols = names.map(chosen["symbol"]).where(names.isin(chosen.index), rows.frame["gene.symbol"].to_numpy())
+    ids = {"gene.symbol": symbols, "gene.entrez": names.map(chosen["entrez"])}
+    rows.frame = rows.frame.assign(**{name: pd.Categorical(column) for name, column in ids.items()})
+    return rows
+
+
+def _members(document: Document) -> pd.DataFrame:
+    """Each gene's ids, its `taxon`, and the `key` of its class."""
+    table = Table.read(document, only=f"ncbitaxonid|{CLASS_KEY}")
+    taxa = taxa_in(table.text(table.need("the taxon ids of MGI's homology", "ncbitaxonid")))
+    keys = table.text(table.need("the keys of homology classes", CLASS_KEY))
+    members = table.genes().assign(key=keys.cat.codes, taxon=taxa)
+    if members["key"].value_counts().max() > MAX_CLASS_SIZE:
+        raise document.error(f"a homology class has more than the limit of {MAX_CLASS_SIZE:,} genes.")
+    return members

@@ -13,6 +13,7 @@ from genesift.genes.matching import check_share, choose_species
 from genesift.loader.rows import Rows
 from genesift.model.kinds import Kind, Shape
 from genesift.model.species import HUMAN, MOUSE, name_of
+from genesift.notes import advise
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class LoadedSpecies:
                 raise GenesiftError(f"{name}: HPO describes human diseases. Leave ‹species› out.")
             return HUMAN
         if kind.of_mice:
-            return stated or (MOUSE if HUMAN not in self.taxa and MOUSE in self.taxa else HUMAN)
+            return self._of_mouse_phenotypes(name, rows, stated)
         if rows.undecided is not None:
             return self._of_list(rows, rows.undecided, stated)
         taxa = rows.frame.filter(regex="taxon$")
@@ -45,6 +46,17 @@ class LoadedSpecies:
         taxon = self._main(name, counts, stated)
         rows.drop((taxa.ne(taxon) & taxa.ne(0)).any(axis=1), "another species")
         rows.frame = rows.frame.drop(columns=list(taxa))
+        return taxon
+
+    def _of_mouse_phenotypes(self, name: str, rows: Rows, stated: int | None) -> int:
+        """Only a homology gives them Entrez ids, which are human."""
+        if "gene.entrez" in rows.frame:
+            if stated not in (None, HUMAN):
+                raise GenesiftError(f"{name}: a homology gives these phenotypes to human genes. Leave ‹species› out.")
+            return HUMAN
+        taxon = stated or (MOUSE if HUMAN not in self.taxa and MOUSE in self.taxa else HUMAN)
+        if taxon == HUMAN:
+            advise("Mouse genes stand for their human namesakes. With ‹homology›, Trp53 is found to be TP53.")
         return taxon
 
     def _of_list(self, rows: Rows, ids: Ids, stated: int | None) -> int:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cache, partial
 from pathlib import Path
 
 from genesift.errors import GenesiftError, Premature
@@ -42,13 +43,14 @@ def fetch(db: Session, species: str | int, only: Sequence[str], update: bool) ->
         )
     ready = {source.key: source for source in snapshot.sources if source.state == "ready"}
     present, requests, failed = [], list[ProvidedFile](), dict[str, str]()
+    downloaded = cache(partial(download, again=update))
     for each in (each for each in offered if not only or each.name in only):
         if not update and each.key in ready:
             present.append(Loaded(ready[each.key], changed=False))
             continue
         try:
-            path = download(each.url, again=update)
-            names = download(each.names_url, again=update) if each.names_url else None
+            path = downloaded(each.url)
+            further = {option: downloaded(url) for option, url in each.further.items()}
         except GenesiftError as error:
             failed[each.name] = str(error)
             continue
@@ -59,34 +61,39 @@ def fetch(db: Session, species: str | int, only: Sequence[str], update: bool) ->
                 name=each.name,
                 species=each.species,
                 replace=update,
-                names=names,
+                names=further.get("names"),
+                homology=further.get("homology"),
                 version=each.version,
                 terms=each.terms,
                 dated=f"as of {date.fromtimestamp(path.stat().st_mtime)}",
             )
         )
 
+    suspect: set[Path] = set()
+
     def note_failure(request: ProvidedFile, error: GenesiftError) -> None:
         failed[str(request.name)] = str(error)
         # A file may fail for want of the ids that another was to bring, and then says nothing of itself.
         waits = any(each.kind in GENE_KINDS and each.name in failed and each.name != request.name for each in offered)
         if not isinstance(error, Premature) and not (waits and isinstance(error, NoRowLeft)):
-            for path in _files_of(request):
-                discard(path)
+            suspect.update(_files_of(request))
 
     # Without its catalogue, a species' other files would be loaded under their own, unrelated ids.
     if "ncbi-gene" in failed and taxon not in snapshot.taxa:
         failed |= {str(each.name): "downloaded, and waiting for ncbi-gene" for each in requests}
         return Fetched(present, failed)
     loaded = load_all(db, requests, note_failure)
-    for path in (path for request in requests if request.name not in failed for path in _files_of(request)):
+    good = {path for request in requests if request.name not in failed for path in _files_of(request)}
+    for path in good:
         discard_older(path)
+    for path in suspect - good:
+        discard(path)
     _choose_defaults(db, offered, loaded, {source.name for source in ready.values() if source.default})
     return Fetched(present + loaded, failed)
 
 
 def _files_of(request: ProvidedFile) -> list[Path]:
-    return [file for file in (request.file, request.names) if isinstance(file, Path)]
+    return [file for file in (request.file, request.names, request.homology) if isinstance(file, Path)]
 
 
 def load_platform(db: Session, soft: Soft) -> None:
