@@ -1,5 +1,6 @@
 """A run's methods, as text that can be pasted into a paper. It says what was done, and nothing that was not."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,6 +29,16 @@ SOURCES = {
     "network": "interactions",
     "tissues": "expression in tissues",
     "constraint": "gene constraint",
+}
+# The options of `load`, under the names that a source stores.
+READ_WITH = {
+    "weight": "weighted by its column “{}”",
+    "genetic": "with genetic interactions",
+    "predicted": "with predicted pairs",
+    "diseases": "by its column “{}”",
+    "names": "named from a further table",
+    "homology": "given to human genes by MGI's homology",
+    "assembly": "on {}",
 }
 SETTINGS = {
     "paired": "Samples were paired by “{}”.",
@@ -127,5 +138,7 @@ class Methods:
 def _described(source: Source) -> str:
     name = source.file if source.file.startswith(source.name) else f"“{source.name}”"
     version = f"version {source.version}" if source.version else "version not recorded"
-    about = ", ".join(filter(None, [source.file * (source.file != name), version, source.options]))
+    _, *cells = re.split(rf"(?:^| )({'|'.join(READ_WITH)})=", source.options)
+    options = [READ_WITH[option].format(value) for option, value in zip(cells[::2], cells[1::2], strict=True)]
+    about = ", ".join(filter(None, [source.file * (source.file != name), version, *options]))
     return f"{SOURCES.get(source.kind, source.kind.replace('-', ' '))} from {name} ({about})"

@@ -38,7 +38,7 @@ def test_gtex_is_kept_on_a_log_scale_and_mouse_genes_never_go_by_an_alias(toy, w
     assert "tissues" in toy.rank_modules(known=["ALPHA"]).table
 
 
-def test_a_mouse_gene_goes_to_its_orthologue_and_not_to_its_namesake(toy, write):
+def test_a_mouse_gene_goes_to_its_orthologue_and_not_to_its_namesake(toy, write, tmp_path):
     symbols = ["Alpha", "TRPALPHA", "Beta", "Beta2", "Loner", "Gamma", "Septin2"]
     file = write("".join(f"MP:000000{at} of {symbol}\t\t{symbol}\n" for at, symbol in enumerate(symbols)), "mgi.gmt")
     backwards = "".join(";".join(line.split("\t")[::-1]) + "\n" for line in HOMOLOGY.splitlines())
@@ -57,3 +57,6 @@ def test_a_mouse_gene_goes_to_its_orthologue_and_not_to_its_namesake(toy, write)
         "of Beta": "BETA",
         "of Septin2": "SEPTIN2",
     }
+    toy.rank_modules(known=["ALPHA"])
+    toy.report(out=tmp_path / "report.html")
+    assert "(version not recorded, given to human genes by" in (tmp_path / "report.html").read_text(encoding="utf-8")
