@@ -1,6 +1,7 @@
 """Commands as a whole: the demo, defaults, refitting, files, and what a terminal shows."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -9,6 +10,12 @@ import tomllib
 import pandas as pd
 import pytest
 from toy import HEAT, TABLE
+
+
+def test_libraries_are_compiled_once_even_in_a_container(tmp_path):
+    variables = os.environ | {"PYTHONDONTWRITEBYTECODE": "1", "PYTHONPYCACHEPREFIX": str(tmp_path)}
+    subprocess.run([sys.executable, "-m", "genesift", "--version"], env=variables, check=True)
+    assert list(tmp_path.rglob("typer/main.*.pyc"))
 
 
 def test_help_imports_nothing_heavy():
