@@ -117,10 +117,11 @@ def provided_for(taxon: int, loaded: Collection[int] = ()) -> list[Provided]:
     else:
         add("mgi-diseases", "diseases", f"{MGI}/MGI_DO.rpt", CC_BY)
     found.append(Provided("disease-ontology", "disease-names", None, f"{OBO}/doid.obo", None, "CC0"))
-    add("mgi-phenotypes", "mouse-phenotypes", f"{MGI}/MGI_GenePheno.rpt", CC_BY)
-    found[-1].further["names"] = f"{MGI}/VOC_MammalianPhenotype.rpt"
+    further = {"names": f"{MGI}/VOC_MammalianPhenotype.rpt"} | ({"homology": HOMOLOGY} if taxon == HUMAN else {})
+    found.append(
+        Provided("mgi-phenotypes", "mouse-phenotypes", taxon, f"{MGI}/MGI_GenePheno.rpt", None, CC_BY, further=further)
+    )
     if taxon == HUMAN:
-        found[-1].further["homology"] = HOMOLOGY
         found.append(Provided("hpo", "hpo", None, f"{OBO}/hp.obo", None, HPO_TERMS))
         found.append(Provided("hpoa", "phenotypes", HUMAN, f"{OBO}/hp/hpoa/phenotype.hpoa", None, HPO_TERMS))
         add("hpo-genes", "diseases", f"{OBO}/hp/hpoa/genes_to_disease.txt", HPO_TERMS)
